@@ -1,0 +1,31 @@
+"""Errors whose message is meant for the user, and is shown without a traceback."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class WsdError(Exception):
+    """Something went wrong that the user can put right."""
+
+
+class UsageError(WsdError):
+    """The call itself is wrong: an unknown name, or a bad parameter."""
+
+
+class UnknownNameError(UsageError):
+    """A name is not among the valid choices, which the message lists."""
+
+    def __init__(self, what: str, name: object, choices: Iterable[object]) -> None:
+        listed = ", ".join(map(str, choices)) or "none"
+        super().__init__(f"unknown {what} {name!r}; valid choices: {listed}")
+
+
+class FileFormatError(WsdError):
+    """A file cannot be read as what it should be."""
+
+    def __init__(self, path: Path, line: int | None, problem: str) -> None:
+        super().__init__(f"{path}, line {line}: {problem}" if line else f"{path}: {problem}")
+
+
+class DownloadError(WsdError):
+    """Data or programs are not on this machine, and could not be fetched."""

@@ -1,0 +1,17 @@
+"""Notices and progress bars. Both go to standard error, which keeps standard output for rows."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from tqdm import tqdm
+
+
+def notice(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+def bar(label: str, items: Iterable[Any] | None = None, **options: Any) -> Any:
+    """A progress bar that stays hidden for quick work, and redraws seldom in a log file."""
+    interval = 0.2 if sys.stderr.isatty() else 5
+    return tqdm(items, desc=label, delay=1, mininterval=interval, miniters=0, **options)

@@ -1,0 +1,53 @@
+"""The `WSDBATCH_*` environment variables and their defaults."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from wsdbatch.errors import UsageError
+
+
+def is_root() -> bool:
+    return os.geteuid() == 0
+
+
+def home() -> Path:
+    """Where the private services keep their data."""
+    # Root's own folders are closed to `nobody`, the account that runs PostgreSQL for it.
+    default = Path("/var/lib/wsdbatch") if is_root() else platformdirs.user_data_path("wsdbatch")
+    return _folder("WSDBATCH_HOME") or default
+
+
+def cache() -> Path:
+    """Where downloads and programs are kept."""
+    default = platformdirs.site_cache_path if is_root() else platformdirs.user_cache_path
+    return _folder("WSDBATCH_CACHE") or default("wsdbatch")
+
+
+def mirror() -> Path | None:
+    """A folder that is read before any download."""
+    return _folder("WSDBATCH_MIRROR")
+
+
+def shared_servers() -> tuple[str, str] | None:
+    """The URLs of a shared database and broker, or None where private ones are wanted."""
+    database, broker = os.getenv("WSDBATCH_DATABASE_URL"), os.getenv("WSDBATCH_BROKER_URL")
+    if database and broker:
+        return database, broker
+    if database or broker:
+        raise UsageError("set both WSDBATCH_DATABASE_URL and WSDBATCH_BROKER_URL, or neither")
+    return None
+
+
+def lease_seconds() -> int:
+    """How long a silent worker keeps its chunk."""
+    value = os.getenv("WSDBATCH_LEASE_SECONDS") or "30"
+    if not value.isdecimal() or int(value) < 1:
+        raise UsageError(f"WSDBATCH_LEASE_SECONDS must be a whole number from 1, not {value!r}")
+    return int(value)
+
+
+def _folder(variable: str) -> Path | None:
+    value = os.getenv(variable)
+    return Path(value).expanduser().resolve() if value else None
