@@ -1,0 +1,58 @@
+"""From inflected forms to WordNet's lemmas."""
+
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+
+from wsdbatch.lexicon.wordnet import FILE_SUFFIXES, WordNet
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word, as_lemma
+
+# WordNet's rules of detachment, as ending:replacement.
+_RULES = {
+    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
+    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
+    "a": "er: est: er:e est:e",
+    "r": "",
+}
+_ENDINGS = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
+_LONGEST_LEMMA = 9  # words
+
+
+class Morphology:
+    def __init__(self, folder: Path, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        self._irregular: dict[Word, list[str]] = {}
+        for pos, suffix in FILE_SUFFIXES.items():
+            for line in (folder / f"{suffix}.exc").read_text("ascii").splitlines():
+                form, *bases = line.split()
+                self._irregular.setdefault(Word(form, pos), []).extend(bases)
+        self.lemma = lru_cache(maxsize=2**19)(self._best_lemma)
+
+    def lemmas(self, form: str, pos: str) -> list[str]:
+        """Every lemma that a word or phrase may be a form of, itself first."""
+        form = as_lemma(form)
+        guesses = self._guesses(form, pos)
+        words = form.replace("-", "_").split("_")
+        if 1 < len(words) <= _LONGEST_LEMMA:
+            for choice in product(*(dict.fromkeys(self._guesses(word, pos)) for word in words)):
+                guesses += ["_".join(choice), "-".join(choice)]
+        return [guess for guess in dict.fromkeys(guesses) if self._wordnet.senses(Word(guess, pos))]
+
+    def _best_lemma(self, form: str, pos: str = "") -> str:
+        """The likeliest lemma of a form, or the form itself where WordNet has none.
+
+        The lemma with most senses wins, which follows frequency but needs no tagged text.
+        With no part of speech, the first that fits is taken: noun, verb, adjective, adverb.
+        """
+        for tried in PARTS_OF_SPEECH:
+            if pos in ("", tried) and (lemmas := self.lemmas(form, tried)):
+                return max(lemmas, key=lambda lemma: len(self._wordnet.senses(Word(lemma, tried))))
+        return as_lemma(form)
+
+    def _guesses(self, form: str, pos: str) -> list[str]:
+        if irregular := self._irregular.get(Word(form, pos)):
+            return [form, *irregular]
+        if len(form) <= 2 or form.endswith("ss"):
+            return [form]
+        endings = _ENDINGS[pos]
+        return [form, *(form.removesuffix(old) + new for old, new in endings if form.endswith(old))]

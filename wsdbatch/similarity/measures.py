@@ -1,0 +1,44 @@
+"""The measures by name, and their use between words."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsdbatch.errors import UnknownNameError
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.similarity.information import FORMULAS, InformationContent
+
+Matrix = NDArray[np.floating[Any]]
+Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
+"""Scores each synset of one list (the rows) against each of another (the columns)."""
+
+OVERLAP_MEASURES = ("lesk-lemma", "lesk", "lesk-raw")
+MEASURES = (*OVERLAP_MEASURES, *FORMULAS)
+DEFAULT_MEASURE = MEASURES[0]
+VERSION = 1  # raise it whenever a score changes: signatures, tables and cached scores carry it
+
+
+@cache
+def load_measure(lexicon: Lexicon, name: str) -> Measure:
+    if name in FORMULAS:
+        return InformationContent(lexicon, name)
+    if name in OVERLAP_MEASURES:
+        from wsdbatch.similarity.lesk import GlossOverlap  # numba is slow to import
+
+        return GlossOverlap(lexicon, name, lexicon.derived(f"{name}.{VERSION}.npz"))
+    raise UnknownNameError("measure", name, MEASURES)
+
+
+def best_of_words(
+    measure: Measure, synsets: Sequence[int], words: Sequence[Sequence[int]]
+) -> NDArray[np.float64]:
+    """sim(s, t) = max over the senses x of t of measure(s, x), for words given as their synsets."""
+    if not words:
+        return np.zeros((len(synsets), 0))
+    distinct, places = np.unique(np.concatenate(words), return_inverse=True)
+    scores = measure(synsets, distinct.tolist())[:, places]
+    starts = np.cumsum([0, *map(len, words[:-1])])
+    return np.maximum.reduceat(scores, starts, axis=1).astype(np.float64)
