@@ -1,0 +1,1 @@
+"""Readers that turn files into instances and gold keys."""

@@ -1,0 +1,1 @@
+"""Disambiguation methods, found by the `wsdbatch.methods` entry point."""

@@ -1,0 +1,154 @@
+"""What a method is, and the rules that turn any method's scores into an answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from numpy.typing import NDArray
+
+from wsdbatch.datasets.model import Example, Instance
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.lexicon.words import Word
+from wsdbatch.methods.parameters import DATASET, parameter
+from wsdbatch.similarity.measures import Measure
+from wsdbatch.thesauri.model import Thesaurus
+
+
+class Resources(Protocol):
+    """All that a method can reach."""
+
+    lexicon: Lexicon
+
+    def measure(self, name: str) -> Measure: ...
+
+    def source(self, name: str) -> Thesaurus: ...
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A score for each candidate sense of an instance, the highest winning. Empty for none."""
+
+    scores: Mapping[str, float] = field(default_factory=dict)
+    details: Mapping[str, Any] | None = None  # stored with the answer, as JSON
+
+    @classmethod
+    def from_support(
+        cls,
+        labels: Iterable[str],
+        support: Iterable[float],
+        details: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """For scores such as counts and votes, where all zeros mean that nothing is known."""
+        scores = dict(zip(labels, map(float, support), strict=True))
+        return cls(scores if any(scores.values()) else {}, details)
+
+
+class Answer(NamedTuple):
+    label: str | None
+    tied: bool = False
+    backed_off: bool = False
+    reason: str | None = None  # why there is no label
+    details: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """A method with a value for each of its parameters, which are its fields."""
+
+    version: ClassVar[int] = 1  # raise it whenever an answer changes
+
+    backoff: str = parameter("none", "the answer given with no evidence", ("none", "first-sense"))
+
+    @property
+    def reach(self) -> int:
+        """How many sentences it reads on each side of the target's own."""
+        return 0
+
+    @property
+    def uses(self) -> Sequence[str]:
+        """Whether it rests on sense order (beyond ties), sense frequencies or tagged text."""
+        return ["sense order"] if self.backoff == "first-sense" else []
+
+    def decide(self, evidence: Evidence, senses: Sequence[str]) -> Answer:
+        """`senses` are the word's in WordNet, in order of sense number."""
+        if evidence.scores:
+            top = max(evidence.scores.values())
+            best = {label for label, score in evidence.scores.items() if score == top}
+            label = next((sense for sense in senses if sense in best), min(best))
+            return Answer(label, tied=len(best) > 1, details=evidence.details)
+        if len(senses) == 1:
+            return Answer(senses[0])
+        if not senses:
+            return Answer(None, reason="not in WordNet with this part of speech")
+        if self.backoff == "first-sense":
+            return Answer(senses[0], backed_off=True, details=evidence.details)
+        return Answer(None, reason="no evidence", details=evidence.details)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Untrained(Method, ABC):
+    """A method that needs no training."""
+
+    @abstractmethod
+    def score(
+        self, word: Word, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        """Weigh the senses of a polysemous word in each of its instances, each by itself."""
+
+    @classmethod
+    def score_sweep(
+        cls,
+        variants: Sequence[Self],
+        word: Word,
+        instances: Sequence[Instance],
+        resources: Resources,
+    ) -> list[list[Evidence]]:
+        """Score for every run of a sweep. Override it to share work among them."""
+        return [variant.score(word, instances, resources) for variant in variants]
+
+
+Model = Mapping[str, NDArray[Any]]
+"""What was learnt about one word: arrays of numbers or text, so that storing needs no pickle."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner(Method, ABC):
+    """A method that learns a model for each word from tagged examples."""
+
+    train: str = parameter("semcor", "the data set to learn from", names=DATASET)
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return [*super().uses, "tagged text"]
+
+    @abstractmethod
+    def fit(
+        self, word: Word, examples: Mapping[str, Sequence[Example]], resources: Resources
+    ) -> Model:
+        """Learn from the word's examples, given by the name of the parameter that supplies them."""
+
+    @abstractmethod
+    def predict(
+        self, model: Model, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        """Weigh the candidates in each instance by itself."""
+
+
+def sense_keys(word: Word, resources: Resources) -> list[str]:
+    return [sense.key for sense in resources.lexicon.wordnet.senses(word)]
+
+
+def disambiguate(
+    variants: Sequence[Untrained], word: Word, instances: Sequence[Instance], resources: Resources
+) -> list[list[Answer]]:
+    """Each variant's answers for the instances of one word."""
+    senses = sense_keys(word, resources)
+    if len(senses) > 1:
+        evidence = type(variants[0]).score_sweep(variants, word, instances, resources)
+    else:
+        evidence = [[Evidence()] * len(instances)] * len(variants)
+    return [
+        [variant.decide(one, senses) for one in found]
+        for variant, found in zip(variants, evidence, strict=True)
+    ]

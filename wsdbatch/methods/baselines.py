@@ -1,0 +1,59 @@
+"""The three baselines."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsdbatch.datasets.model import Example, Instance
+from wsdbatch.lexicon.words import Word
+from wsdbatch.methods.base import Evidence, Learner, Model, Resources, Untrained, sense_keys
+from wsdbatch.methods.parameters import parameter
+
+
+@dataclass(frozen=True, kw_only=True)
+class FirstSense(Untrained):
+    """WordNet's first sense."""
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return ["sense order"]
+
+    def score(
+        self, word: Word, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        scores = {key: 1 / rank for rank, key in enumerate(sense_keys(word, resources), 1)}
+        return [Evidence(scores)] * len(instances)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomSense(Untrained):
+    """A sense drawn at random."""
+
+    seed: int = parameter(0, "gives the same draws on every run")
+
+    def score(
+        self, word: Word, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        keys = sense_keys(word, resources)
+        # A generator for each instance keeps its draw independent of the chunk that it is in.
+        generators = (random.Random(f"{self.seed} {instance.id}") for instance in instances)
+        return [Evidence({key: draw.random() for key in keys}) for draw in generators]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MostFrequent(Learner):
+    """The sense that the word has most often in the training set."""
+
+    def fit(
+        self, word: Word, examples: Mapping[str, Sequence[Example]], resources: Resources
+    ) -> Model:
+        counts = Counter(label for example in examples["train"] for label in example.labels)
+        return {"labels": np.array(list(counts), str), "counts": np.array(list(counts.values()))}
+
+    def predict(
+        self, model: Model, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        return [Evidence.from_support(model["labels"].tolist(), model["counts"])] * len(instances)

@@ -1,0 +1,51 @@
+"""Adapted Lesk (Banerjee and Pedersen): the sense most related to the words around it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wsdbatch.datasets.model import Instance
+from wsdbatch.lexicon.words import Word
+from wsdbatch.methods.base import Evidence, Resources, Untrained, sense_keys
+from wsdbatch.methods.context import context_words
+from wsdbatch.methods.parameters import parameter
+from wsdbatch.similarity.measures import DEFAULT_MEASURE, MEASURES, OVERLAP_MEASURES, best_of_words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measuring(Untrained):
+    """The part that methods share if they compare senses."""
+
+    measure: str = parameter(DEFAULT_MEASURE, "how two senses are compared", MEASURES)
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return [*super().uses, *([] if self.measure in OVERLAP_MEASURES else ["tagged text"])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesk(Measuring):
+    """The sense whose glosses overlap most with those of the words around it."""
+
+    sentences: int = parameter(2, "more sentences of context on each side", most=50)
+    window: int = parameter(20, "the most content words taken on each side", least=1)
+
+    @property
+    def reach(self) -> int:
+        return self.sentences
+
+    def score(
+        self, word: Word, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        lexicon = resources.lexicon
+        contexts = [context_words(one, lexicon, self.sentences, self.window) for one in instances]
+        column = {other: i for i, other in enumerate(set().union(*contexts))}
+        similarity = best_of_words(
+            resources.measure(self.measure),
+            lexicon.wordnet.synsets_of(word),
+            [lexicon.wordnet.synsets_of(other) for other in column],
+        )
+        keys = sense_keys(word, resources)
+        return [
+            Evidence.from_support(keys, similarity[:, [column[c] for c in context]].sum(axis=1))
+            for context in contexts
+        ]

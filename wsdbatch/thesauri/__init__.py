@@ -1,0 +1,1 @@
+"""Thesauri: lists of related words."""
