@@ -1,0 +1,134 @@
+"""Create the views that users query."""
+
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+# An unfinished run has no ratios, so it cannot pass for a finished one with a low score.
+SCORES = """
+    total, attempted, correct,
+    case when state = 'done' then correct / nullif(attempted, 0) end as precision,
+    case when state = 'done' then correct / total end as recall,
+    case when state = 'done' then 2 * correct / (attempted + total) end as f1
+"""
+COUNTS = "count(label) as attempted, coalesce(sum(credit), 0) as correct"
+
+
+def scores_by(columns: str) -> str:
+    return f"""
+        select runs.id as run_id, counts.* from runs join jobs on jobs.id = job_id, lateral (
+            select {columns}, {SCORES} from (
+                select {columns}, count(*) as total, {COUNTS}
+                from instances left join answers on run_id = runs.id and instance = number
+                where dataset_id = runs.dataset_id and pos = any(runs.pos)
+                group by {columns}
+            ) as grouped
+        ) as counts
+    """
+
+
+VIEWS = {
+    "run_scores": (
+        "A row for each run: one data set, one method, one value of each parameter",
+        f"""
+        select job_id, runs.id as run_id, resources.name as dataset, method, params,
+            runs.pos as parts_of_speech, uses, signature, state, {SCORES}
+        from runs
+        join jobs on jobs.id = job_id
+        join resources on resources.id = dataset_id,
+        lateral (select {COUNTS} from answers where run_id = runs.id) as counts
+        """,
+    ),
+    "pos_scores": ("A row for each run and part of speech", scores_by("pos")),
+    "word_scores": ("A row for each run and word", scores_by("lemma, pos")),
+    "instance_results": (
+        "A row for each instance that a run has dealt with",
+        """
+        select run_id, name as instance, lemma, instances.pos, label as answer, gold,
+            credit as correct, backed_off, tied, polysemy, reason, details
+        from answers
+        join runs on runs.id = run_id
+        join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
+        """,
+    ),
+    "word_senses": (
+        "A row for each sense of WordNet 3.0",
+        """
+        select lemma, pos, number as sense_number, key as sense, frequency, gloss
+        from senses join synsets on synsets.id = synset
+        """,
+    ),
+    "sense_similarities": (
+        "The cached similarities; measures are symmetric, but a pair may be here one way only",
+        """
+        select measure, first.key as key1, second.key as key2, score,
+            first.lemma as lemma1, second.lemma as lemma2
+        from senses as first, lateral (
+            select distinct measure, other, score
+            from similarity_rows, unnest(others, scores) as pairs (other, score)
+            where synset = first.synset and version = 1
+        ) as pairs
+        join senses as second on second.synset = other
+        """,
+    ),
+    "thesaurus_entries": (
+        "A row for each word of a thesaurus and each of its neighbours",
+        """
+        select name as thesaurus, lemma, nullif(pos, '') as pos, rank, neighbour, weight
+        from thesaurus_rows join resources on resources.id = thesaurus_id,
+        unnest(neighbours, weights) with ordinality as listed (neighbour, weight, rank)
+        """,
+    ),
+}
+
+COLUMNS = {
+    "job_id": "The submission that the run is part of",
+    "run_id": "The id of the run",
+    "dataset": "The name of the data set that is scored",
+    "method": "The name of the method",
+    "params": "The value of every parameter, defaults included",
+    "parts_of_speech": "The parts of speech that the run covers",
+    "uses": "Whether the method rests on sense order, sense frequencies or tagged text",
+    "signature": "SHA-256 of all that the answers depend on; equal signatures, equal answers",
+    "state": "queued, running, done, failed or cancelled",
+    "total": "Instances to answer",
+    "attempted": "Instances that were given a sense",
+    "correct": "Credit earned: 1 for each right answer",
+    "precision": "correct / attempted; null until the run is done, or if nothing was attempted",
+    "recall": "correct / total; null until the run is done",
+    "f1": "Harmonic mean of precision and recall; null until the run is done",
+    "lemma": "In lower case, with underscores between words",
+    "pos": "Part of speech: n, v, a or r; null in a thesaurus that has none",
+    "instance": "The id that the instance has in its data set",
+    "answer": "The sense chosen; null for none",
+    "gold": "The right senses, any one of which counts",
+    "backed_off": "Whether the answer is the first sense, given for lack of evidence",
+    "tied": "Whether several senses had the best score, so that the lowest sense number won",
+    "polysemy": "How many senses the word has in WordNet 3.0",
+    "reason": "Why there is no answer",
+    "details": "What the method notes about the answer, such as the k that voting reached",
+    "sense_number": "The rank of the sense among those of its word",
+    "sense": "The sense key",
+    "frequency": "How often the sense is tagged in the texts that WordNet counted",
+    "gloss": "Definition and examples",
+    "measure": "The name of the similarity measure",
+    "key1": "A sense key of a word that was disambiguated",
+    "key2": "A sense key of a word that it was compared with",
+    "lemma1": "The lemma of key1",
+    "lemma2": "The lemma of key2",
+    "score": "The value of the measure",
+    "thesaurus": "The name of the thesaurus",
+    "rank": "The place of the neighbour in the entry, from 1",
+    "neighbour": "A related lemma",
+    "weight": "The strength of the relation; null in a thesaurus without weights",
+}
+
+
+def upgrade() -> None:
+    connection = op.get_bind()
+    for name, (comment, query) in VIEWS.items():
+        op.execute(f"create view {name} as {query}")
+        op.execute(f"comment on view {name} is '{comment}'")
+        for column in connection.exec_driver_sql(f"select * from {name} limit 0").keys():  # noqa: SIM118
+            op.execute(f"comment on column {name}.{column} is '{COLUMNS[column]}'")

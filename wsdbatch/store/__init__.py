@@ -1,0 +1,1 @@
+"""PostgreSQL: the tables, and the way into and out of them."""

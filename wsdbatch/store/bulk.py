@@ -1,0 +1,70 @@
+"""Bulk transfer: binary COPY, with arrays going between NumPy and PostgreSQL whole."""
+
+import io
+import struct
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from sqlalchemy import Connection, Table
+
+_HEADER = struct.Struct(">5i")  # dimensions, has nulls, element type, length, first index
+_TYPE_IDS = {"text": 25, "i": 23, "f": 700}
+
+
+def copy_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    """Insert rows that have a value for each of the table's columns, in order."""
+    types = [column.type.compile(connection.dialect).lower() for column in table.columns]
+    packers = [(at, _PACKERS[name]) for at, name in enumerate(types) if name in _PACKERS]
+    names = ", ".join(f'"{column.name}"' for column in table.columns)
+    statement = f"copy {table.name} ({names}) from stdin (format binary)"
+    cursor: Any = connection.connection.cursor()
+    with cursor, cursor.copy(statement) as copy:
+        copy.set_types(["bytea" if name in _PACKERS else name for name in types])
+        for row in map(list, rows):
+            for at, pack in packers:
+                row[at] = None if row[at] is None else pack(row[at])
+            copy.write_row(row)
+
+
+def unpack_numbers(sent: bytes, dtype: DTypeLike) -> NDArray[Any]:
+    """Read the result of `array_send` on an integer[] or a real[]."""
+    return np.frombuffer(sent[_HEADER.size :], np.dtype(dtype).newbyteorder(">"))[1::2].astype(
+        dtype
+    )
+
+
+def dump_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def load_arrays(content: bytes) -> dict[str, NDArray[Any]]:
+    return dict(np.load(io.BytesIO(content), allow_pickle=False))
+
+
+def _pack_numbers(kind: str, values: ArrayLike) -> bytes:
+    numbers = np.asarray(values)
+    cells = np.empty(len(numbers), [("size", ">i4"), ("value", f">{kind}4")])
+    cells["size"], cells["value"] = 4, numbers
+    return _HEADER.pack(1, 0, _TYPE_IDS[kind], len(numbers), 1) + cells.tobytes()
+
+
+def _pack_texts(texts: Sequence[str]) -> bytes:
+    return _HEADER.pack(1, 0, _TYPE_IDS["text"], len(texts), 1) + b"".join(map(_text_cell, texts))
+
+
+@lru_cache(maxsize=2**17)
+def _text_cell(text: str) -> bytes:
+    encoded = text.encode()
+    return len(encoded).to_bytes(4) + encoded
+
+
+_PACKERS: dict[str, Callable[[Any], bytes]] = {
+    "text[]": _pack_texts,
+    "integer[]": partial(_pack_numbers, "i"),
+    "real[]": partial(_pack_numbers, "f"),
+}

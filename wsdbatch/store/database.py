@@ -1,0 +1,64 @@
+"""Connections, and the schema's version."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, create_engine, func, make_url, select, text
+from sqlalchemy.exc import ArgumentError
+
+from wsdbatch.errors import UsageError, WsdError
+from wsdbatch.store.tables import REVISION
+
+_PACKAGE = Path(__file__).parent.parent
+# The wheel has the migrations inside the package; a checkout has them beside it.
+MIGRATIONS = next(
+    folder for folder in (_PACKAGE / "_migrations", _PACKAGE.parent / "alembic") if folder.is_dir()
+)
+
+
+def open_engine(url: str) -> Engine:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        parsed = None
+    if parsed is None or not parsed.drivername.startswith("postgres"):
+        raise UsageError("WSDBATCH_DATABASE_URL must be like postgresql://user:password@host/name")
+    return create_engine(
+        parsed.set(drivername="postgresql+psycopg"),
+        pool_pre_ping=True,
+        hide_parameters=True,
+        # Statements are not prepared on the server, so a pooler such as PgBouncer can sit between.
+        connect_args={"connect_timeout": 10, "keepalives_idle": 30, "prepare_threshold": None},
+    )
+
+
+def lock(connection: Connection, name: str) -> None:
+    """Wait for the named lock, and hold it until the transaction ends."""
+    connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+
+
+def schema_revision(engine: Engine) -> str:
+    """The last migration applied; empty for a new database."""
+    with engine.connect() as connection:
+        if connection.scalar(select(func.to_regclass("alembic_version"))) is None:
+            return ""
+        revision: str = connection.scalar(text("select version_num from alembic_version")) or ""
+    if revision > REVISION:
+        raise WsdError("a newer wsdbatch wrote this database; update yours, as with `git pull`")
+    return revision
+
+
+def check_schema(engine: Engine) -> None:
+    if schema_revision(engine) != REVISION:
+        raise WsdError("the database's schema is missing or old; run `wsdbatch db upgrade`")
+
+
+def upgrade(engine: Engine, revision: str = REVISION) -> None:
+    if schema_revision(engine) == revision:
+        return
+    from alembic import command, config  # slow to import, and seldom needed
+
+    settings = config.Config()
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with engine.begin() as connection:
+        settings.attributes["connection"] = connection
+        command.upgrade(settings, revision)

@@ -1,0 +1,103 @@
+"""Data sets in the database."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Integer, any_, func, literal, select, text, tuple_
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from wsdbatch.datasets.model import Dataset, Instance, Sentence, Target, Token, in_context
+from wsdbatch.lexicon.wordnet import WordNet
+from wsdbatch.lexicon.words import Word
+from wsdbatch.signatures import sign
+from wsdbatch.store import resources
+from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.tables import instances, sentences
+
+
+class Stored(NamedTuple):
+    number: int
+    instance: Instance
+    gold: tuple[str, ...]
+
+
+def save_dataset(
+    connection: Connection, name: str, dataset: Dataset, wordnet: WordNet
+) -> dict[str, int]:
+    dataset_id = resources.create(connection, "dataset", name)
+    sentence_rows = (
+        (dataset_id, number, sentence.passage, *zip(*sentence.tokens, strict=True))
+        for number, sentence in enumerate(dataset.sentences)
+    )
+    copy_rows(connection, sentences, sentence_rows)
+
+    targets = sorted(dataset.targets, key=lambda target: (target.word.pos, target.word.lemma))
+    prints = [int(sign([t.text for t in s.tokens])[:15], 16) for s in dataset.sentences]
+    instance_rows = (
+        (
+            *(dataset_id, number, t.id, t.item, *t.word, t.sentence, t.position, t.gold),
+            *(len(wordnet.senses(t.word)), prints[t.sentence] + t.position),
+        )
+        for number, t in enumerate(targets)
+    )
+    copy_rows(connection, instances, instance_rows)
+    connection.execute(text("analyze instances, sentences"))
+    checksum = sign([dataset.sentences, dataset.targets])
+    summary = dataset.summary(wordnet)
+    resources.complete(connection, dataset_id, checksum, summary)
+    return summary
+
+
+def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> list[range]:
+    """The instance numbers of each word of these parts of speech, in order."""
+    first = func.min(instances.c.number)
+    query = (
+        select(first, func.max(instances.c.number) + 1)
+        .where(instances.c.dataset_id == dataset_id, instances.c.pos.in_(pos))
+        .group_by(instances.c.lemma, instances.c.pos)
+        .order_by(first)
+    )
+    return [range(start, stop) for start, stop in connection.execute(query)]
+
+
+def shared_instances(connection: Connection, first_id: int, second_id: int) -> int:
+    """How many occurrences two data sets have in common, under whatever ids."""
+    first, second = (
+        select(instances.c.fingerprint).where(instances.c.dataset_id == dataset_id)
+        for dataset_id in (first_id, second_id)
+    )
+    common = first.intersect_all(second).subquery()
+    return connection.scalar(select(func.count()).select_from(common)) or 0
+
+
+def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:
+    wanted = instances.c.number.between(span.start, span.stop - 1)
+    return _load(connection, dataset_id, wanted, reach)
+
+
+def load_words(
+    connection: Connection, dataset_id: int, words: Iterable[Word], reach: int
+) -> list[Stored]:
+    wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
+    return _load(connection, dataset_id, wanted, reach)
+
+
+def _load(
+    connection: Connection, dataset_id: int, wanted: ColumnElement[Any], reach: int
+) -> list[Stored]:
+    query = select(instances).where(instances.c.dataset_id == dataset_id, wanted)
+    rows = connection.execute(query.order_by(instances.c.number)).all()
+    numbers = {row.sentence + offset for row in rows for offset in range(-reach, reach + 1)}
+    near = select(sentences).where(
+        sentences.c.dataset_id == dataset_id,
+        sentences.c.number == any_(literal(sorted(numbers), ARRAY(Integer))),
+    )
+    context = {
+        row.number: Sentence(tuple(map(Token, row.texts, row.lemmas, row.tags)), row.passage)
+        for row in connection.execute(near)
+    }
+    targets = (Target(r.name, r.item, Word(r.lemma, r.pos), r.sentence, r.position) for r in rows)
+    return [
+        Stored(row.number, in_context(target, context, reach), tuple(row.gold))
+        for row, target in zip(rows, targets, strict=True)
+    ]

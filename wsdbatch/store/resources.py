@@ -1,0 +1,82 @@
+"""The named things that jobs use: the lexicon, data sets, thesauri and word spaces."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, delete, insert, select, update
+
+from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.store.database import lock
+from wsdbatch.store.tables import job_resources, jobs, resources, runs
+
+NAMESPACES = {"lexicon": "lexicon", "dataset": "data set", "thesaurus": "source", "space": "source"}
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
+
+
+class Resource(NamedTuple):
+    id: int
+    kind: str
+    name: str
+    checksum: str | None
+    details: dict[str, Any]
+
+
+def _select() -> Select[*tuple[Any, ...]]:
+    return select(*(resources.c[field] for field in Resource._fields)).order_by(resources.c.name)
+
+
+def find(connection: Connection, namespace: str, name: str) -> Resource | None:
+    query = _select().where(resources.c.namespace == namespace, resources.c.name == name.lower())
+    row = connection.execute(query).first()
+    return Resource(*row) if row else None
+
+
+def by_id(connection: Connection, resource_id: int) -> Resource:
+    return Resource(*connection.execute(_select().where(resources.c.id == resource_id)).one())
+
+
+def listed(connection: Connection, namespace: str) -> list[Resource]:
+    rows = connection.execute(_select().where(resources.c.namespace == namespace))
+    return [Resource(*row) for row in rows]
+
+
+def create(connection: Connection, kind: str, name: str) -> int:
+    """Take a name. The resource cannot be used until `complete` gives it a checksum."""
+    name, namespace = name.lower(), NAMESPACES[kind]
+    if not _NAME.fullmatch(name) or name == "none":
+        raise UsageError(f"{name!r} cannot be a name: use up to 100 letters, digits and _ . + -")
+    lock(connection, f"{namespace} {name}")
+    if taken := find(connection, namespace, name):
+        advice = f"choose another name, or run `wsdbatch {taken.kind} remove {name}`"
+        raise UsageError(f"the {taken.kind} {name!r} exists; {advice}")
+    row = {"kind": kind, "namespace": namespace, "name": name, "details": {}}
+    created: int = connection.scalar(insert(resources).values(row).returning(resources.c.id)) or 0
+    return created
+
+
+def complete(
+    connection: Connection, resource_id: int, checksum: str, details: Mapping[str, Any]
+) -> None:
+    values = {"checksum": checksum, "details": resources.c.details.concat(dict(details))}
+    connection.execute(update(resources).where(resources.c.id == resource_id).values(values))
+
+
+def remove(connection: Connection, kind: str, name: str) -> None:
+    """Refuses while an unfinished job needs it, or while results rest on it."""
+    own = {one.name: one.id for one in listed(connection, NAMESPACES[kind]) if one.kind == kind}
+    if (resource_id := own.get(name.lower())) is None:
+        raise UnknownNameError(kind, name, own)
+    this = resources.c.id == resource_id
+    connection.execute(select(resources.c.id).where(this).with_for_update())
+    unfinished = (
+        select(jobs.c.id)
+        .join(job_resources)
+        .where(job_resources.c.resource_id == resource_id)
+        .where(jobs.c.state.not_in(["done", "cancelled"]))
+    )
+    scored = select(runs.c.job_id).where(runs.c.dataset_id == resource_id)
+    if users := sorted(connection.scalars(unfinished.union(scored))):
+        listed_jobs = " ".join(map(str, users))
+        raise WsdError(f"jobs need {name!r}; first run `wsdbatch job remove {listed_jobs}`")
+    connection.execute(delete(resources).where(this))

@@ -1,0 +1,225 @@
+"""The tables. Alembic creates them, and a test holds the two in agreement."""
+
+from typing import Any
+
+from sqlalchemy import (
+    REAL,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+    func,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+REVISION = "0002"  # the migration that this code needs
+
+metadata = MetaData()
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, Identity(), primary_key=True)
+
+
+def _key(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _owner(name: str, table: str, primary_key: bool = True) -> Column[int]:
+    """The row that this one is deleted with."""
+    target = ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return Column(name, Integer, target, primary_key=primary_key, nullable=False)
+
+
+# Whatever has a name and a checksum: the lexicon, data sets, thesauri and word spaces.
+resources = Table(
+    "resources",
+    metadata,
+    _id(),
+    _required("kind", Text),
+    _required("namespace", Text),  # thesauri and spaces share one, as `source=` takes both
+    _required("name", Text),
+    Column("checksum", Text),  # null until it is built
+    _required("details", JSONB),
+    UniqueConstraint("namespace", "name", name="resources_have_distinct_names"),
+)
+
+# Workers share no file system, so WordNet reaches them from here.
+lexicon_files = Table(
+    "lexicon_files", metadata, _key("name", Text), _required("content", LargeBinary)
+)
+lemmas = Table("lemmas", metadata, _key("lemma", Text), _key("pos", Text))
+synsets = Table("synsets", metadata, _key("id", Integer), _required("gloss", Text))
+senses = Table(
+    "senses",
+    metadata,
+    _key("key", Text),
+    _required("lemma", Text),
+    _required("pos", Text),
+    _required("number", Integer),
+    _required("synset", Integer, index=True),
+    _required("frequency", Integer),
+    Index("senses_by_word", "lemma", "pos"),
+)
+
+sentences = Table(
+    "sentences",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _key("number", Integer),
+    _required("passage", Integer),
+    _required("texts", ARRAY(Text)),
+    _required("lemmas", ARRAY(Text)),
+    _required("tags", ARRAY(Text)),
+)
+instances = Table(
+    "instances",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _key("number", Integer),  # in order of word, so that a range of numbers is a chunk
+    _required("name", Text),
+    _required("item", Text),
+    _required("lemma", Text),
+    _required("pos", Text),
+    _required("sentence", Integer),
+    _required("position", Integer),
+    _required("gold", ARRAY(Text)),
+    _required("polysemy", Integer),
+    _required("fingerprint", BigInteger),  # finds the same occurrence in another data set
+    Index("instances_by_word", "dataset_id", "lemma", "pos"),
+)
+
+thesaurus_rows = Table(
+    "thesaurus_rows",
+    metadata,
+    _owner("thesaurus_id", "resources"),
+    _key("lemma", Text),
+    _key("pos", Text),
+    _required("neighbours", ARRAY(Text)),
+    Column("weights", ARRAY(REAL)),
+)
+
+# Append-only, so workers never wait for each other. Unlogged, since losing it loses nothing.
+similarity_rows = Table(
+    "similarity_rows",
+    metadata,
+    _required("measure", Text),
+    _required("version", Integer),
+    _required("synset", Integer),
+    _required("others", ARRAY(Integer)),
+    _required("scores", ARRAY(REAL)),
+    Index("similarity_rows_by_synset", "synset", "measure"),
+    prefixes=["UNLOGGED"],
+)
+
+models = Table(
+    "models",
+    metadata,
+    _key("signature", Text),
+    _key("lemma", Text),
+    _key("pos", Text),
+    _key("fold", Integer),
+    _owner("dataset_id", "resources", primary_key=False),
+    _required("arrays", LargeBinary),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _id(),
+    _required("title", Text),
+    _required("needs", Text),  # the code and version that a worker must have
+    _required("state", Text, server_default="queued"),
+    _required("stage", Integer, server_default="0"),  # the one whose chunks can be leased
+    _required("created_at", DateTime(timezone=True), server_default=func.now()),
+    Column("served_at", DateTime(timezone=True)),
+    Column("finished_at", DateTime(timezone=True)),
+    CheckConstraint(
+        "state in ('queued', 'running', 'done', 'failed', 'cancelled')", name="job_state"
+    ),
+)
+job_resources = Table(
+    "job_resources", metadata, _owner("job_id", "jobs"), _owner("resource_id", "resources")
+)
+stages = Table(
+    "stages",
+    metadata,
+    _owner("job_id", "jobs"),
+    _key("number", Integer),
+    _required("task", Text),
+    _required("spec", JSONB),
+)
+chunks = Table(
+    "chunks",
+    metadata,
+    _key("job_id", Integer),
+    _key("stage", Integer),
+    _key("start", Integer),
+    _required("stop", Integer),
+    _required("state", Text, server_default="queued"),
+    _required("attempts", Integer, server_default="0"),
+    Column("token", Uuid),
+    Column("lease_until", DateTime(timezone=True)),
+    Column("error", Text),
+    ForeignKeyConstraint(
+        ["job_id", "stage"], ["stages.job_id", "stages.number"], ondelete="CASCADE"
+    ),
+    CheckConstraint("state in ('queued', 'running', 'done', 'failed')", name="chunk_state"),
+    # A token that outlived its lease would let a stale worker commit.
+    CheckConstraint("(state = 'running') = (token is not null)", name="only_leases_have_tokens"),
+    Index("open_chunks", "job_id", "stage", "start", postgresql_where="state <> 'done'"),
+)
+workers = Table(
+    "workers",
+    metadata,
+    _key("name", Text),
+    _required("slots", Integer),
+    _required("offers", ARRAY(Text)),
+    _required("alive_until", DateTime(timezone=True)),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    _id(),
+    _owner("job_id", "jobs", primary_key=False),
+    # No cascade: removing a data set must not take results with it.
+    Column("dataset_id", Integer, ForeignKey("resources.id"), nullable=False),
+    _required("pos", ARRAY(Text)),
+    _required("total", Integer),
+    _required("method", Text),
+    _required("params", JSONB),
+    _required("uses", ARRAY(Text)),
+    _required("signature", Text),
+    _required("signed", JSONB),  # what the signature is the checksum of
+    Index("runs_by_job", "job_id"),
+)
+answers = Table(
+    "answers",
+    metadata,
+    _owner("run_id", "runs"),
+    _key("instance", Integer),
+    Column("label", Text),
+    _required("tied", Boolean),
+    _required("backed_off", Boolean),
+    Column("reason", Text),
+    Column("details", JSONB),
+    _required("credit", Double),
+)
