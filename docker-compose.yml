@@ -1,0 +1,47 @@
+# Set WSDBATCH_PASSWORD to letters and digits, then: docker compose up --scale worker=4
+x-wsdbatch: &wsdbatch
+  build: .
+  environment:
+    WSDBATCH_DATABASE_URL: postgresql://wsdbatch:${WSDBATCH_PASSWORD:?choose a password}@postgres/wsdbatch
+    WSDBATCH_BROKER_URL: redis://:${WSDBATCH_PASSWORD:?choose a password}@broker:6379/0
+  volumes: ["cache:/cache"]
+
+services:
+  postgres:
+    image: postgres:17
+    command: -c max_connections=300 -c jit=off -c default_toast_compression=lz4
+    environment:
+      POSTGRES_USER: wsdbatch
+      POSTGRES_PASSWORD: ${WSDBATCH_PASSWORD:?choose a password}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["database:/var/lib/postgresql/data"]
+    shm_size: 512mb
+    healthcheck:
+      test: pg_isready -h 127.0.0.1 -U wsdbatch
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  broker:
+    image: valkey/valkey:8
+    command: [valkey-server, --save, "", --requirepass, "${WSDBATCH_PASSWORD:?choose a password}"]
+    ports: ["127.0.0.1:6379:6379"]
+    restart: unless-stopped
+
+  migrate:
+    <<: *wsdbatch
+    command: db upgrade
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  worker:
+    <<: *wsdbatch
+    command: worker --concurrency 1
+    depends_on:
+      broker: { condition: service_started }
+      migrate: { condition: service_completed_successfully }
+    restart: unless-stopped
+
+volumes:
+  cache:
+  database:

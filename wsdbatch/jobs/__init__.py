@@ -1,0 +1,1 @@
+"""Jobs: planning, leasing and doing chunks of work."""

@@ -1,0 +1,99 @@
+"""Resources by name. Built-in ones load themselves on first use."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+from sqlalchemy import Connection, Engine
+
+from wsdbatch.datasets.model import Dataset
+from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.local import builtins
+from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.methods.parameters import DATASET, SOURCE
+from wsdbatch.progress import bar, notice
+from wsdbatch.store import resources
+from wsdbatch.store.database import lock
+from wsdbatch.store.datasets import save_dataset
+from wsdbatch.store.lexicon import load_lexicon, save_lexicon
+from wsdbatch.store.resources import Resource
+from wsdbatch.store.thesauri import save_thesaurus
+from wsdbatch.thesauri.model import Entry
+
+BUILT_IN: dict[str, Collection[str]] = {DATASET: builtins.DATASETS, SOURCE: builtins.THESAURI}
+
+
+def ensure_lexicon(engine: Engine) -> Lexicon:
+    with engine.begin() as connection:
+        lock(connection, "lexicon")
+        if (lexicon := load_lexicon(connection)) is None:
+            lexicon = local_lexicon()
+            notice("Loading WordNet 3.0")
+            save_lexicon(connection, lexicon)
+        return lexicon
+
+
+def check_name(engine: Engine, namespace: str, name: str) -> None:
+    with engine.connect() as connection:
+        stored = [resource.name for resource in resources.listed(connection, namespace)]
+    if name.lower() not in (known := sorted({*stored, *BUILT_IN[namespace]})):
+        raise UnknownNameError(namespace, name, known)
+
+
+def check_free(namespace: str, name: str) -> None:
+    """Built-in names always mean the same data, or scores under them could not be trusted."""
+    if name.lower() in BUILT_IN[namespace]:
+        raise UsageError(f"{name!r} is the name of a built-in {namespace}; choose another")
+
+
+def ensure(engine: Engine, namespace: str, name: str) -> Resource:
+    name = name.lower()
+    check_name(engine, namespace, name)
+    lexicon = ensure_lexicon(engine)
+    with engine.begin() as connection:
+        lock(connection, f"{namespace} {name}")
+        if resources.find(connection, namespace, name) is None:
+            notice(f"Loading {name}")
+            if namespace == DATASET:
+                _add_dataset(connection, name, builtins.DATASETS[name](lexicon), lexicon)
+            else:
+                _add_thesaurus(connection, name, builtins.THESAURI[name]())
+        found = resources.find(connection, namespace, name)
+    if not (found and found.checksum):
+        raise WsdError(f"{name!r} is not built yet; `wsdbatch status` shows its job")
+    return found
+
+
+def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]) -> None:
+    check_free(DATASET, name)
+    lexicon = ensure_lexicon(engine)
+    with engine.begin() as connection:
+        _add_dataset(connection, name, read(lexicon), lexicon)
+
+
+def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
+    summary = save_dataset(connection, name, dataset, lexicon.wordnet)
+    if summary["unreachable_keys"]:
+        notice(
+            "{name}: no WordNet 3.0 sense of the target's word matches {unreachable_keys:,} gold "
+            "keys; {unreachable_instances:,} of {instances:,} instances have no other".format(
+                name=name, **summary
+            )
+        )
+
+
+def _add_thesaurus(connection: Connection, name: str, entries: Iterable[Entry]) -> None:
+    thesaurus_id = resources.create(connection, "thesaurus", name)
+    save_thesaurus(connection, thesaurus_id, bar(name, entries, unit=" entries"))
+
+
+def described(engine: Engine, kind: str) -> list[dict[str, Any]]:
+    """Every resource of a kind, stored or built in."""
+    built_in = () if kind == "space" else BUILT_IN[resources.NAMESPACES[kind]]
+    rows: dict[str, dict[str, Any]] = {name: {"state": "loads on first use"} for name in built_in}
+    with engine.connect() as connection:
+        for one in resources.listed(connection, resources.NAMESPACES[kind]):
+            if one.kind == kind:
+                state = "stored" if one.checksum else "unfinished"
+                rows[one.name] = one.details | {"state": state, "checksum": one.checksum}
+    return [row | {"name": name} for name, row in sorted(rows.items())]

@@ -1,0 +1,72 @@
+"""A database and a broker, shared or private."""
+
+from functools import cache, cached_property
+from typing import Any
+
+from wsdbatch import settings
+from wsdbatch.errors import UsageError
+from wsdbatch.progress import notice
+from wsdbatch.store.database import check_schema, open_engine
+
+QUEUE = "wsdbatch"
+WAKE_TASK = "wsdbatch.work"
+MAX_WAKES = 256
+
+
+class Service:
+    def __init__(self, database_url: str, broker_url: str) -> None:
+        if not broker_url.startswith(("redis://", "rediss://", "redis+socket://")):
+            raise UsageError("WSDBATCH_BROKER_URL must be like redis://:password@host:6379/0")
+        self.database_url = database_url
+        self.broker_url = broker_url
+        self.engine = open_engine(database_url)
+
+    @cached_property
+    def celery(self) -> Any:
+        from celery import Celery
+
+        app = Celery("wsdbatch", broker=self.broker_url)
+        app.conf.update(
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            accept_content=["json"],
+            broker_transport_options={"socket_connect_timeout": 5, "socket_timeout": 30},
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            worker_prefetch_multiplier=1,
+            worker_enable_remote_control=False,
+        )
+        return app
+
+    def wake(self, chunks: int) -> None:
+        """Tell workers that there is work. A message holds nothing, and losing it loses nothing."""
+        from kombu.exceptions import OperationalError
+
+        try:
+            with self.celery.connection_for_write() as connection:
+                connection.ensure_connection(max_retries=0)
+                for _ in range(min(chunks, MAX_WAKES)):
+                    self.celery.send_task(WAKE_TASK, connection=connection, retry=False)
+        except OperationalError:
+            notice("The broker does not answer; work is stored, and starts once it is back")
+
+
+_service = cache(Service)  # one pool of connections for each database
+
+
+def find_service(workers: int | None = None) -> Service:
+    """The shared servers if the settings name them, or else private ones, started if need be."""
+    if shared := settings.shared_servers():
+        return _service(*shared)
+    from wsdbatch.local.services import PrivateServices
+
+    private = PrivateServices(settings.home())
+    private.start(workers)
+    return _service(private.database_url, private.broker_url)
+
+
+def connect(workers: int | None = None) -> Service:
+    """The same, with a schema that this code can use."""
+    service = find_service(workers)
+    check_schema(service.engine)
+    return service

@@ -1,0 +1,111 @@
+"""Turns a request for an evaluation into runs, signatures and stages."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import Connection, insert
+
+from wsdbatch.errors import UsageError
+from wsdbatch.jobs import catalogue
+from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, pack
+from wsdbatch.jobs.service import MAX_WAKES, Service
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH
+from wsdbatch.methods.base import Learner, Method
+from wsdbatch.methods.parameters import DATASET, expand, named_resources
+from wsdbatch.methods.registry import code_version, method_class
+from wsdbatch.signatures import sign
+from wsdbatch.store.datasets import shared_instances, word_ranges
+from wsdbatch.store.resources import Resource
+from wsdbatch.store.tables import runs
+
+CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
+CHUNK_SIZES = range(20, 1000)  # instances
+MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
+
+
+@dataclass(frozen=True)
+class Request:
+    """An evaluation as the user asks for it. A wrong method or parameter is refused at once."""
+
+    dataset: str
+    method: str
+    grid: Mapping[str, Sequence[str]]
+    pos: Sequence[str] = PARTS_OF_SPEECH
+    chunk_size: int | None = None
+
+    def __post_init__(self) -> None:
+        self.variants()
+
+    def variants(self) -> list[Method]:
+        cls = method_class(self.method)
+        return [cls(**values) for values in expand(cls, self.grid)]
+
+    @property
+    def title(self) -> str:
+        words = [self.dataset, self.method, *(f"{k}={','.join(v)}" for k, v in self.grid.items())]
+        if set(self.pos) != set(PARTS_OF_SPEECH):
+            words += ["--pos", ",".join(self.pos)]
+        return " ".join(words)
+
+
+def submit(service: Service, request: Request) -> int:
+    """Store the job whole or not at all, wake the workers, and give the job's id."""
+    engine, variants = service.engine, request.variants()
+    names = [(DATASET, request.dataset)]
+    names += sorted({name for variant in variants for name in named_resources(variant).values()})
+    for name in names:
+        catalogue.check_name(engine, *name)
+    loaded = {name: catalogue.ensure(engine, *name) for name in names}
+    dataset, lexicon = loaded[DATASET, request.dataset], catalogue.ensure_lexicon(engine)
+    pos = [one for one in PARTS_OF_SPEECH if one in request.pos]
+
+    with engine.begin() as connection:
+        if not (words := word_ranges(connection, dataset.id, pos)):
+            raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(pos)}")
+        for other in {loaded[name].id: loaded[name] for name in names[1:]}.values():
+            if other.kind == "dataset":
+                _refuse_leak(connection, dataset, other)
+        needs = code_version(request.method)
+        job_id = create_job(connection, request.title, needs, [one.id for one in loaded.values()])
+        run = {"job_id": job_id, "dataset_id": dataset.id, "method": request.method, "pos": pos}
+        run["total"] = sum(map(len, words))
+        rows = []
+        for variant in variants:
+            signed = {
+                "code": needs,
+                "params": asdict(variant),
+                "lexicon": lexicon.checksum,
+                "resources": {k: loaded[v].checksum for k, v in named_resources(variant).items()},
+                "dataset": dataset.checksum,
+                "pos": pos,
+            }
+            described = {"params": asdict(variant), "uses": list(variant.uses)}
+            rows.append(run | described | {"signed": signed, "signature": sign(signed)})
+        connection.execute(insert(runs), rows)
+        add_stages(connection, job_id, _stages(variants, words, request.chunk_size))
+    service.wake(MAX_WAKES)
+    return job_id
+
+
+def _refuse_leak(connection: Connection, scored: Resource, training: Resource) -> None:
+    """A few sentences recur by chance; half of either set cannot."""
+    shared = shared_instances(connection, scored.id, training.id)
+    if 2 * shared > min(one.details["instances"] for one in (scored, training)):
+        raise UsageError(
+            f"{shared:,} instances of {scored.name} are in the training set {training.name}, "
+            "so the method would see their answers; train on other data"
+        )
+
+
+def _stages(
+    variants: Sequence[Method], words: Sequence[range], size: int | None
+) -> Iterator[Stage]:
+    if size is None:
+        even = sum(map(len, words)) // CHUNKS_WANTED
+        size = min(max(even, CHUNK_SIZES.start), CHUNK_SIZES.stop, MAX_ANSWERS // len(variants))
+    whole_words = pack(words, size)
+    spec: dict[str, Any] = {}
+    if isinstance(variants[0], Learner):
+        yield Stage("train", spec, whole_words)
+    yield Stage("score", spec, cut(whole_words, size))

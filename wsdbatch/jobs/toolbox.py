@@ -1,0 +1,46 @@
+"""The resources that methods ask for, served from the database."""
+
+from functools import cache, lru_cache
+
+from sqlalchemy import Engine
+
+from wsdbatch.errors import WsdError
+from wsdbatch.methods.parameters import SOURCE
+from wsdbatch.similarity.measures import OVERLAP_MEASURES, Measure, load_measure
+from wsdbatch.store import resources
+from wsdbatch.store.lexicon import load_lexicon
+from wsdbatch.store.resources import Resource
+from wsdbatch.store.similarities import CachedMeasure
+from wsdbatch.store.thesauri import StoredThesaurus
+from wsdbatch.thesauri.model import Thesaurus
+
+
+class Toolbox:
+    """Lasts for one chunk, during which its job keeps every name from changing its meaning."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.resource = cache(self._find)
+        with engine.connect() as connection:
+            if (lexicon := load_lexicon(connection)) is None:
+                raise WsdError("the database has no lexicon")
+        self.lexicon = lexicon
+
+    def measure(self, name: str) -> Measure:
+        measure = load_measure(self.lexicon, name)
+        return CachedMeasure(self.engine, name, measure) if name in OVERLAP_MEASURES else measure
+
+    def source(self, name: str) -> Thesaurus:
+        return _open_source(self.engine, self.resource(SOURCE, name).id)
+
+    def _find(self, namespace: str, name: str) -> Resource:
+        with self.engine.connect() as connection:
+            if (found := resources.find(connection, namespace, name)) is None:
+                raise WsdError(f"the {namespace} {name!r} is gone")
+        return found
+
+
+@lru_cache(maxsize=4)
+def _open_source(engine: Engine, source_id: int) -> Thesaurus:
+    """Kept between chunks. An id is never used twice, so what it names cannot go stale."""
+    return StoredThesaurus(engine, source_id)

@@ -1,0 +1,1 @@
+"""What lives on this machine: downloads and the private services."""

@@ -1,0 +1,39 @@
+"""Files from the mirror or the network, checked by SHA-256."""
+
+import tomllib
+from pathlib import Path
+
+from wsdbatch import settings
+from wsdbatch.errors import DownloadError, WsdError
+from wsdbatch.progress import notice
+from wsdbatch.signatures import file_checksum
+
+
+def fetch(name: str) -> Path:
+    """A file that `remotes.toml` lists."""
+    remote = tomllib.loads(Path(__file__).with_name("remotes.toml").read_text())[name]
+    sha256, mirror = remote["sha256"], settings.mirror()
+    if mirror and (path := mirror / name).is_file():
+        if file_checksum(path) != sha256:
+            raise WsdError(f"{path} is not the expected file: its SHA-256 must be {sha256}")
+        return path
+    return download(remote["url"], sha256, settings.cache() / "downloads" / name)
+
+
+def download(url: str, sha256: str | None, path: Path) -> Path:
+    """The file takes its name only once it is whole and checked."""
+    if path.is_file() and file_checksum(path) == sha256:
+        return path
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    notice(f"Downloading {url}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    downloader = pooch.HTTPDownloader(progressbar=True, timeout=60)
+    try:
+        pooch.retrieve(url, sha256, path.name, path.parent, downloader=downloader)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error).split(":")[0][:200]
+        advice = f"WSDBATCH_MIRROR can name a folder with a copy of {path.name}"
+        raise DownloadError(f"could not download {url} ({cause}); {advice}") from None
+    return path
