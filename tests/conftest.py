@@ -1,0 +1,95 @@
+"""Fixtures on the real parts: WordNet, PostgreSQL, Valkey and workers.
+
+What cannot be downloaded skips the tests that need it, except in CI, where it fails them.
+"""
+
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+from support import Cli
+
+from wsdbatch import settings
+from wsdbatch.errors import DownloadError
+from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.local.programs import program
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def unavailable(reason):
+    if os.getenv("WSDBATCH_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def fetched(fetch, what):
+    try:
+        return fetch()
+    except DownloadError:
+        unavailable(f"{what} could not be downloaded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def never_the_users_own_services(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("WSDBATCH_DATABASE_URL", raising=False)
+        patch.delenv("WSDBATCH_BROKER_URL", raising=False)
+        patch.setenv("WSDBATCH_HOME", str(tmp_path_factory.mktemp("unused")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return fetched(local_lexicon, "WordNet")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = settings.mirror()
+    if not (folder and folder.is_dir()):
+        unavailable("WSDBATCH_MIRROR does not name the folder of benchmark data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def programs():
+    fetched(lambda: program("postgres"), "PostgreSQL and Valkey")
+
+
+@pytest.fixture(scope="session")
+def wsd(programs, lexicon, tmp_path_factory):
+    """The command line, on services that the tests share."""
+    cli = Cli(tmp_path_factory.mktemp("shared") / "a home with spaces")
+    yield cli
+    cli("down")
+
+
+@pytest.fixture
+def own_wsd(programs, lexicon, tmp_path):
+    """The command line, on services that the test may break."""
+    cli = Cli(tmp_path / ("a long way down " * 8))
+    yield cli
+    cli("down")
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """The command line, for commands that must start no services."""
+    cli = Cli(tmp_path / "home")
+    yield cli
+    started = cli.home.exists()
+    cli("down")
+    assert not started
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file

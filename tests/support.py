@@ -1,0 +1,120 @@
+"""Helpers that tests share."""
+
+import io
+import json
+import os
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest import mock
+
+from wsdbatch.cli.main import main
+from wsdbatch.datasets.model import Instance, Token
+from wsdbatch.jobs.service import Service
+from wsdbatch.lexicon.words import Word
+from wsdbatch.local.services import PrivateServices
+from wsdbatch.similarity.measures import load_measure
+
+TINY_XML = """<?xml version="1.0" encoding="UTF-8"?>
+<corpus lang="en" source="tiny">
+<text id="d0">
+<sentence id="d0.s0">
+<wf lemma="she" pos="PRON">She</wf>
+<wf lemma="deposit" pos="VERB">deposited</wf>
+<wf lemma="money" pos="NOUN">money</wf>
+<instance id="t0" lemma="bank" pos="NOUN">bank</instance>
+</sentence>
+<sentence id="d0.s1">
+<instance id="t1" lemma="dog" pos="NOUN">Dogs</instance>
+<instance id="t2" lemma="bark" pos="VERB">bark</instance>
+<instance id="t3" lemma="bing" pos="NOUN">bing</instance>
+<instance id="t4" lemma="aardvark" pos="NOUN">aardvark</instance>
+</sentence>
+</text>
+</corpus>
+"""
+TINY_KEY = """t0 bank%1:14:00::
+t1 dog%1:05:00:: dog%1:18:01::
+t2 bark%2:32:00::
+t3 bing%1:13:00::
+t4 aardvark%1:05:00::
+"""
+
+
+class Outcome(NamedTuple):
+    out: str
+    err: str
+
+
+class Cli:
+    """Runs commands as the shell would, but in this process, which saves importing each time."""
+
+    def __init__(self, home):
+        self.home = home
+        self.environment = {"WSDBATCH_HOME": str(home)}
+        self.private = PrivateServices(home.resolve())
+        self.service = Service(self.private.database_url, self.private.broker_url)
+
+    def __call__(self, *arguments, status=0):
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with (
+            mock.patch.dict(os.environ, self.environment),
+            mock.patch.object(sys, "argv", ["wsdbatch", *map(str, arguments)]),
+            redirect_stdout(out),
+            redirect_stderr(err),
+        ):
+            try:
+                main()
+            except SystemExit as stop:
+                code = stop.code
+        assert code == status, err.getvalue()
+        return Outcome(out.getvalue(), err.getvalue())
+
+    def rows(self, *arguments, status=0):
+        return json.loads(self(*arguments, "--format", "json", status=status).out)
+
+    def run(self, *arguments):
+        """Submit one run, and give its scores."""
+        (row,) = self.rows("submit", *arguments, "--wait")
+        return row
+
+    def sql(self, query):
+        return self.rows("sql", query)
+
+    def value(self, query):
+        """One value, read without starting whatever services have stopped."""
+        with self.service.engine.begin() as connection:
+            return connection.exec_driver_sql(query).scalar()
+
+    def answers(self, run):
+        columns = "instance, answer, correct, tied, backed_off, details"
+        return self.sql(
+            f"select {columns} from instance_results where run_id = {run['run_id']} order by 1"
+        )
+
+
+class Library:
+    """Resources for calling a method with no service."""
+
+    def __init__(self, lexicon, **sources):
+        self.lexicon = lexicon
+        self.source = sources.__getitem__
+
+    def measure(self, name):
+        return load_measure(self.lexicon, name)
+
+
+def instance_of(text, lemma, pos, id_="t"):
+    """An instance from lemmas with spaces between them, the target being `lemma`."""
+    words = text.split()
+    tokens = tuple(Token(word, word, "") for word in words)
+    return Instance(id_, Word(lemma, pos), tokens, words.index(lemma))
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)
+    return value

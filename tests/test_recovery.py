@@ -1,0 +1,82 @@
+"""Leases, and what happens when workers die."""
+
+import os
+import signal
+
+import pytest
+from support import TINY_KEY, TINY_XML, eventually
+
+from wsdbatch.jobs import leases, working
+from wsdbatch.jobs.toolbox import Toolbox
+
+
+def test_killed_workers_resume_to_the_answers_of_an_undisturbed_run(own_wsd):
+    wsd = own_wsd
+    job = ("submit", "semcor-sample", "lesk", "window=5,20", "--chunk-size", "40")
+    runs = wsd.rows(*job)
+
+    def stored():
+        return wsd.value("select count(*) from answers")
+
+    so_far = 0
+    for _ in range(3):
+        eventually(lambda: stored() > so_far + 500)  # noqa: B023
+        os.killpg(wsd.private.workers.process().pid, signal.SIGKILL)
+        eventually(lambda: wsd.private.workers.process() is None)
+        so_far = stored()
+        assert so_far < 2 * runs[0]["total"]
+        assert wsd.value("select count(f1) + count(recall) from word_scores") == 0
+        wsd("resume")
+    wsd("down")
+    resumed = wsd.rows("resume", runs[0]["job_id"], "--wait")
+
+    wsd("cache", "clear")
+    for interrupted, undisturbed in zip(resumed, wsd.rows(*job[:-2], "--wait"), strict=True):
+        assert len(wsd.answers(interrupted)) == interrupted["total"]
+        assert wsd.answers(interrupted) == wsd.answers(undisturbed)
+    assert "Nothing to resume" in wsd("resume", runs[0]["job_id"]).err
+
+
+@pytest.fixture
+def idle(own_wsd, write):
+    """Services with no worker, so that the test can play one."""
+    own_wsd("up", "--workers", "0")
+    own_wsd("dataset", "import", "tiny", write("t.xml", TINY_XML), "--key", write("k", TINY_KEY))
+    return own_wsd
+
+
+def claim(wsd):
+    return leases.claim(wsd.service.engine, working.offers())
+
+
+def finish(wsd, lease):
+    engine = wsd.service.engine
+    leases.complete(engine, lease, working.TASKS[lease.task](lease, Toolbox(engine)))
+
+
+def test_only_the_current_lease_commits(idle):
+    idle("submit", "tiny", "first-sense")
+    stale = claim(idle)
+    assert claim(idle) is None
+    idle.value("update chunks set lease_until = now() returning 1")
+    current = claim(idle)
+    finish(idle, stale)
+    assert idle.value("select count(*) from answers") == 0
+    finish(idle, current)
+    finish(idle, current)
+    assert idle.value("select count(*) from answers") == 5
+    assert idle.rows("status")[0]["state"] == "done"
+
+    idle("submit", "tiny", "random")
+    lease = claim(idle)
+    idle("cancel", lease.job_id)
+    finish(idle, lease)
+    (run,) = idle.rows("resume", lease.job_id)
+    assert (run["state"], run["attempted"], run["f1"]) == ("cancelled", 0, None)
+
+
+def test_jobs_take_turns_and_wait_for_the_right_code(idle):
+    for _ in range(2):
+        idle("submit", "tiny", "random", "--chunk-size", "1")
+    assert leases.claim(idle.service.engine, ["random 0.0"]) is None
+    assert [claim(idle).job_id for _ in range(4)] == [1, 2, 1, 2]

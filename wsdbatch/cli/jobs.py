@@ -1,0 +1,134 @@
+"""Commands that start and steer jobs."""
+
+import inspect
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsdbatch.cli.options import Job, Wait, group, parts_of_speech
+from wsdbatch.cli.output import Format, FormatOption, show
+from wsdbatch.cli.results import show_runs
+from wsdbatch.progress import notice
+
+if TYPE_CHECKING:
+    from wsdbatch.jobs.service import Service
+
+app = typer.Typer()
+app.add_typer(job_group := group("Manage stored jobs."), name="job")
+
+
+@app.command()
+def submit(
+    dataset: Annotated[str, typer.Argument(help="See `wsdbatch dataset list`")],
+    method: Annotated[str, typer.Argument(help="See `wsdbatch methods`")],
+    parameters: Annotated[
+        list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")
+    ] = None,
+    pos: Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")] = None,
+    wait: Wait = False,
+    chunk_size: Annotated[int | None, typer.Option(min=1, help="Instances in a chunk")] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Evaluate a method on a data set."""
+    from wsdbatch.jobs import submission
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.methods.parameters import parse_assignments
+
+    grid = parse_assignments(parameters or [])
+    request = submission.Request(dataset, method.lower(), grid, parts_of_speech(pos), chunk_size)
+    service = connect()
+    job_id = submission.submit(service, request)
+    notice(f"Submitted job {job_id}")
+    _follow(service, [job_id], wait, form)
+
+
+@app.command()
+def methods(form: FormatOption = Format.TABLE) -> None:
+    """List the methods, their parameters and defaults."""
+    from wsdbatch.methods.parameters import parameters_of
+    from wsdbatch.methods.registry import method_class, method_names
+
+    rows = []
+    for name in method_names():
+        cls = method_class(name)
+        summary, uses = (inspect.getdoc(cls) or "").partition("\n")[0], list(cls().uses)
+        declared = parameters_of(cls)
+        defaults = {key: one.default for key, one in declared.items()}
+        helps = {key: f"{one.help} ({one.accepts})" for key, one in declared.items()}
+        rows.append((name, summary, uses, defaults, helps))
+    if form is not Format.TABLE:
+        show(["method", "summary", "uses", "params", "help"], rows, form)
+        return
+    for name, summary, uses, defaults, helps in rows:
+        print(f"{name}: {summary}" + (f" Uses {' and '.join(uses)}." if uses else ""))
+        for key, default in defaults.items():
+            print(f"  {f'{key}={default}':22} {helps[key]}")
+        print()
+
+
+@app.command()
+def status(
+    job: Job = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Follow the work until it ends")] = False,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show how far a job has come, or all of them."""
+    from wsdbatch.jobs import control
+    from wsdbatch.jobs.service import connect
+
+    service = connect()
+    with service.engine.connect() as connection:
+        job_ids = (
+            control.job_ids(connection) if job is None else [control.checked_job(connection, job)]
+        )
+    for job_id in job_ids if watch else []:
+        control.wait(service, job_id)
+    with service.engine.connect() as connection:
+        show(*control.status(connection, job_ids), form)
+
+
+@app.command()
+def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABLE) -> None:
+    """Go on with an interrupted or failed job, or with all of them."""
+    from wsdbatch.jobs import control
+    from wsdbatch.jobs.service import connect
+
+    service = connect()
+    with service.engine.connect() as connection:
+        job_ids = control.job_ids(connection, control.RESUMABLE) if job is None else [job]
+    resumed = [job_id for job_id in job_ids if control.resume(service, job_id)]
+    notice(f"Resumed job {', '.join(map(str, resumed))}" if resumed else "Nothing to resume")
+    _follow(service, job_ids, wait and bool(resumed), form)
+
+
+@app.command()
+def cancel(job: Annotated[int, typer.Argument(help="A job's id")]) -> None:
+    """End a job for good, keeping the answers that it has stored."""
+    from wsdbatch.jobs import control
+    from wsdbatch.jobs.service import connect
+
+    with connect().engine.begin() as connection:
+        cancelled = control.cancel(connection, job)
+    notice(f"Cancelled job {job}" if cancelled else f"Job {job} had already ended")
+
+
+@job_group.command("remove")
+def job_remove(jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")]) -> None:
+    """Delete jobs with their runs and answers."""
+    from wsdbatch.jobs import control
+    from wsdbatch.jobs.service import connect
+
+    with connect().engine.begin() as connection:
+        for job_id in sorted(set(jobs)):
+            control.remove(connection, job_id)
+
+
+def _follow(service: "Service", job_ids: list[int], wait: bool, form: Format) -> None:
+    from wsdbatch.jobs import control
+    from wsdbatch.store.results import job_results
+
+    ended = [control.wait(service, job_id) for job_id in job_ids if wait]
+    with service.engine.connect() as connection:
+        show_runs(job_results(connection, job_ids), form)
+    for job in ended:
+        control.require_success(job)

@@ -1,0 +1,57 @@
+"""The `wsdbatch` command, and the way its errors reach the user."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from wsdbatch import __version__
+from wsdbatch.cli import data, demo, jobs, results, services, words
+from wsdbatch.errors import UsageError, WsdError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, passwords among them
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in demo, jobs, results, data, words, services:
+    app.add_typer(module.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"wsdbatch {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Run word sense disambiguation experiments, and query their results."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="wsdbatch")
+    except Exception as error:
+        if (message := _explanation(error)) is None:
+            raise
+        print(f"Error: {message}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _explanation(error: Exception) -> str | None:
+    """What to tell the user, or None for a fault of this program."""
+    if isinstance(error, WsdError | OSError):
+        return str(error)
+    import psycopg
+
+    cause = getattr(error, "orig", error)
+    if isinstance(cause, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
+        return f"PostgreSQL: {cause}"
+    return None

@@ -1,0 +1,104 @@
+"""Commands for the services: up, down, worker, db and cache."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from wsdbatch import settings
+from wsdbatch.cli.options import group
+from wsdbatch.cli.output import Format, FormatOption, show_dicts
+from wsdbatch.errors import UsageError
+from wsdbatch.progress import notice
+
+app = typer.Typer()
+app.add_typer(db := group("The database's schema and address."), name="db")
+app.add_typer(cache := group("The cache of sense-pair similarities."), name="cache")
+
+
+@app.command()
+def up(
+    workers: Annotated[
+        int | None, typer.Option(min=0, max=128, help="Worker processes  [default: one a core]")
+    ] = None,
+) -> None:
+    """Start a private PostgreSQL, broker and workers."""
+    from wsdbatch.jobs.service import connect
+
+    _refuse_shared_servers()
+    connect(workers)
+    notice(f"The services in {settings.home()} are up")
+
+
+@app.command()
+def down() -> None:
+    """Stop the private services at once. Nothing is lost."""
+    from wsdbatch.local.services import PrivateServices
+
+    _refuse_shared_servers()
+    notice("Stopped" if PrivateServices(settings.home()).stop() else "Nothing was running")
+
+
+@app.command()
+def worker(
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, max=128, help="Processes  [default: one a core]")
+    ] = None,
+) -> None:
+    """Work on jobs until stopped."""
+    # The processes are the parallelism. One thread each also keeps sums in one order.
+    for library in "OMP", "OPENBLAS", "MKL":
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.local.services import default_workers
+    from wsdbatch.workers.app import run_worker
+
+    settings.lease_seconds()  # a bad value is refused now rather than on every chunk
+    service, slots = connect(), concurrency or default_workers()
+    notice(f"Working with {slots} processes")
+    run_worker(service, slots)
+
+
+@db.command("upgrade")
+def db_upgrade() -> None:
+    """Create the schema, or bring it up to date."""
+    from wsdbatch.jobs.service import find_service
+    from wsdbatch.store.database import upgrade
+
+    upgrade(find_service().engine)
+    notice("The schema is up to date")
+
+
+@db.command("url")
+def db_url() -> None:
+    """Print the database's URL, for psql or pandas."""
+    from wsdbatch.jobs.service import find_service
+
+    print(find_service().database_url)
+
+
+@cache.command("list")
+def cache_list(form: FormatOption = Format.TABLE) -> None:
+    """Show how much is cached for each measure."""
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.store.similarities import cache_contents
+
+    with connect().engine.connect() as connection:
+        show_dicts(["measure", "synsets", "pairs"], cache_contents(connection), form)
+
+
+@cache.command("clear")
+def cache_clear() -> None:
+    """Empty the cache. No answer changes, even in a running job."""
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.store.similarities import clear_cache
+
+    with connect().engine.begin() as connection:
+        clear_cache(connection)
+
+
+def _refuse_shared_servers() -> None:
+    if settings.shared_servers():
+        raise UsageError(
+            "this is for private services, but WSDBATCH_DATABASE_URL names a shared one"
+        )
