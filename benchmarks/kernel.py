@@ -12,9 +12,9 @@ from itertools import product
 import numpy as np
 
 from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.similarity.glosses import COMPARED
+from wsdbatch.similarity.glosses import COMPARED, TREATMENTS
 from wsdbatch.similarity.lesk import GlossOverlap
-from wsdbatch.similarity.measures import OVERLAP_MEASURES, load_measure
+from wsdbatch.similarity.measures import load_measure
 from wsdbatch.similarity.overlap import BREAK
 
 ROWS, COLUMNS, CHECKED = 2000, 200, 2000
@@ -59,7 +59,7 @@ def main() -> None:
     rows, columns = draw.sample(nouns, ROWS), draw.sample(nouns, COLUMNS)
     checked = [(row, draw.randrange(COLUMNS)) for row in range(CHECKED)]
     print(f"{'measure':12}{'pairs/s':>12}{'plain Python':>14}{'ratio':>8}")
-    for name in OVERLAP_MEASURES:
+    for name in TREATMENTS:
         measure = load_measure(lexicon, name)
         assert isinstance(measure, GlossOverlap)
         measure(rows[:1], columns[:1])  # compiles

@@ -40,6 +40,13 @@ t2 bark%2:32:00::
 t3 bing%1:13:00::
 t4 aardvark%1:05:00::
 """
+CONLLU = """# text = The cats ate mice
+1\tThe\tthe\tDET\t_\t_\t2\tdet\t_\t_
+2\tcats\tcat\tNOUN\t_\t_\t3\tnsubj\t_\t_
+3\tate\teat\tVERB\t_\t_\t0\troot\t_\t_
+3.1\tgone\tgo\tVERB\t_\t_\t_\t_\t_\t_
+4\tmice\tmouse\tNOUN\t_\t_\t3\tobj\t_\t_
+"""
 
 
 class Outcome(NamedTuple):

@@ -41,7 +41,10 @@ def test_a_word_that_wordnet_lacks_gets_a_reason(lexicon, lemma):
 
 @pytest.mark.parametrize(
     ("text", "sense"),
-    [("deposit money bank loan", "bank%1:14:00::"), ("canoe river bank shore slope", "bank%1:17:01::")],
+    [
+        ("deposit money bank loan", "bank%1:14:00::"),
+        ("canoe river bank shore slope", "bank%1:17:01::"),
+    ],
 )
 def test_lesk_follows_the_context(lexicon, text, sense):
     assert answer(Lesk(), instance_of(text, "bank", "n"), lexicon).label == sense

@@ -14,17 +14,19 @@ class Row(NamedTuple):
     fields: list[str]
 
 
-def rows_of(path: Path, encoding: str = UTF8, comment: str | None = None) -> Iterator[Row]:
+def rows_of(
+    path: Path, encoding: str = UTF8, comment: str | None = None, separators: str = "\t;, "
+) -> Iterator[Row]:
     """Rows without their empty fields. Empty rows and lines that start with `#` are left out.
 
-    Fields are parted by tabs, semicolons or commas, the first of these that a line has, or else
-    by spaces. Everything from `comment` onward is dropped.
+    Fields are parted by the first of `separators` that a line has.
+    Everything from `comment` onward is dropped.
     """
     for number, line in numbered_lines(path, encoding):
         text = (line.partition(comment)[0] if comment else line).strip()
         if text.startswith("#"):
             continue
-        separator = next((mark for mark in "\t;," if mark in text), " ")
+        separator = next((mark for mark in separators if mark in text), separators[0])
         try:
             cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
         except csv.Error as error:

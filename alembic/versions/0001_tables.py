@@ -89,6 +89,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "build_parts",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("job_id", "name", "number"),
+    )
+    op.create_table(
         "instances",
         sa.Column("dataset_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
@@ -155,6 +164,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["dataset_id"], ["resources.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("dataset_id", "number"),
     )
+    op.create_table(
+        "space_rows",
+        sa.Column("space_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("dimensions", postgresql.ARRAY(sa.Integer()), nullable=True),
+        sa.Column("weights", postgresql.ARRAY(sa.REAL()), nullable=False),
+        sa.ForeignKeyConstraint(["space_id"], ["resources.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("space_id", "number"),
+    )
+    op.create_index("space_rows_by_lemma", "space_rows", ["space_id", "lemma"])
     op.create_table(
         "stages",
         sa.Column("job_id", sa.Integer(), nullable=False),

@@ -80,6 +80,19 @@ VIEWS = {
         unnest(neighbours, weights) with ordinality as listed (neighbour, weight, rank)
         """,
     ),
+    "word_vectors": (
+        "A row for each stored cell of each word space; cells that are not here are zero",
+        """
+        select name as space, word.lemma, dimension,
+            (select lemma from space_rows
+             where (details ->> 'dimensions_are_words')::boolean and space_id = word.space_id
+                and number = dimension % (details ->> 'words')::int) as context,
+            weight
+        from space_rows as word join resources on resources.id = space_id,
+        unnest(dimensions, weights) with ordinality as cells (place, weight, rank),
+        coalesce(place, rank::int - 1) as dimension
+        """,
+    ),
 }
 
 COLUMNS = {
@@ -122,6 +135,9 @@ COLUMNS = {
     "rank": "The place of the neighbour in the entry, from 1",
     "neighbour": "A related lemma",
     "weight": "The strength of the relation; null in a thesaurus without weights",
+    "space": "The name of the word space",
+    "dimension": "Counted from 0; HAL has the words after a word, then those before it",
+    "context": "The lemma that the dimension stands for; null if dimensions are not words",
 }
 
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Job, Wait, group, parts_of_speech
+from wsdbatch.cli.options import Job, Wait, group
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.results import show_runs
+from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.progress import notice
 
 if TYPE_CHECKING:
@@ -35,7 +36,9 @@ def submit(
     from wsdbatch.methods.parameters import parse_assignments
 
     grid = parse_assignments(parameters or [])
-    request = submission.Request(dataset, method.lower(), grid, parts_of_speech(pos), chunk_size)
+    request = submission.Request(
+        dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size
+    )
     service = connect()
     job_id = submission.submit(service, request)
     notice(f"Submitted job {job_id}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wsdbatch import __version__
-from wsdbatch.cli import data, demo, jobs, results, services, words
+from wsdbatch.cli import datasets, demo, experiments, jobs, results, services, sources, words
 from wsdbatch.errors import UsageError, WsdError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in demo, jobs, results, data, words, services:
+for module in demo, jobs, results, experiments, words, services, datasets, sources:
     app.add_typer(module.app)
 
 

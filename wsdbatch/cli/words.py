@@ -9,6 +9,7 @@ from wsdbatch.cli.options import Encoding, file_option
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.errors import UsageError
 from wsdbatch.files import UTF8
+from wsdbatch.progress import notice
 
 app = typer.Typer()
 
@@ -18,8 +19,8 @@ def similarity(
     keys: Annotated[list[str] | None, typer.Argument(help="Two WordNet 3.0 sense keys")] = None,
     pairs: Annotated[Path | None, file_option("A file with two sense keys a line")] = None,
     measure: Annotated[
-        str, typer.Option(help="lesk-lemma, lesk, lesk-raw, res, lin or jcn")
-    ] = "lesk-lemma",
+        str, typer.Option(help="gloss-vector, lesk-lemma, lesk, lesk-raw, res, lin or jcn")
+    ] = "gloss-vector",
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -38,3 +39,34 @@ def similarity(
         senses = [[find_sense(key, lexicon.wordnet) for key in keys or []]]
     rows = [(a.key, b.key, float(score([a.synset], [b.synset])[0, 0])) for a, b in senses]
     show(["key1", "key2", "score"], rows, form)
+
+
+@app.command()
+def related(
+    word: Annotated[str, typer.Argument(help="A word or phrase, inflected or not")],
+    source: Annotated[str, typer.Option(help="A thesaurus or word space")] = "lin",
+    context: Annotated[str | None, typer.Option(help="The text around the word")] = None,
+    pos: Annotated[
+        str | None, typer.Option(help="n, v, a or r  [default: the first it has]")
+    ] = None,
+    k: Annotated[int, typer.Option("-k", min=1, help="How many")] = 20,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show the words that would vote on a word's sense."""
+    from wsdbatch.datasets.plain import instance_in_text, word_as_typed
+    from wsdbatch.jobs import catalogue
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.jobs.toolbox import Toolbox
+    from wsdbatch.methods.parameters import SOURCE
+    from wsdbatch.methods.vote import Vote
+
+    engine = connect().engine
+    source = catalogue.ensure(engine, SOURCE, source).name
+    toolbox = Toolbox(engine)
+    target = word_as_typed(word, pos, toolbox.lexicon)
+    instance = instance_in_text(target, context or "", toolbox.lexicon)
+    vote = Vote(source=source, k=k, context="sentence" if context else "none")
+    ((lemmas, weights),) = vote.related(target, [instance], toolbox)
+    if not lemmas:
+        notice(f"{source} relates no word to {target.lemma} ({target.pos})")
+    show(["word", "weight"], zip(lemmas, weights.tolist(), strict=True), form)

@@ -8,12 +8,12 @@ from wsdbatch.datasets.keys import apply_keys
 from wsdbatch.datasets.model import Dataset
 from wsdbatch.datasets.semcor import read_semcor
 from wsdbatch.datasets.unified import read_unified
-from wsdbatch.datasets.xml import read_xml
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, files_in
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import standard_key
 from wsdbatch.progress import bar
+from wsdbatch.xmlfiles import read_xml
 
 
 def read_dataset(

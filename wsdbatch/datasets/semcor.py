@@ -4,7 +4,6 @@ from pathlib import Path
 
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.model import Token
-from wsdbatch.datasets.xml import Element, attribute, text_of
 from wsdbatch.errors import FileFormatError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import (
@@ -15,6 +14,7 @@ from wsdbatch.lexicon.words import (
     standard_key,
     word_of_key,
 )
+from wsdbatch.xmlfiles import Element, attribute, text_of
 
 
 def read_semcor(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.model import Token
-from wsdbatch.datasets.xml import Element, attribute, text_of
 from wsdbatch.errors import FileFormatError
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
+from wsdbatch.xmlfiles import Element, attribute, text_of
 
 
 def read_unified(root: Element, path: Path, builder: DatasetBuilder) -> None:

@@ -12,11 +12,13 @@ from wsdbatch.local import builtins
 from wsdbatch.local.lexicon import local_lexicon
 from wsdbatch.methods.parameters import DATASET, SOURCE
 from wsdbatch.progress import bar, notice
+from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
 from wsdbatch.store.database import lock
 from wsdbatch.store.datasets import save_dataset
 from wsdbatch.store.lexicon import load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
+from wsdbatch.store.spaces import save_space
 from wsdbatch.store.thesauri import save_thesaurus
 from wsdbatch.thesauri.model import Entry
 
@@ -57,7 +59,7 @@ def ensure(engine: Engine, namespace: str, name: str) -> Resource:
             if namespace == DATASET:
                 _add_dataset(connection, name, builtins.DATASETS[name](lexicon), lexicon)
             else:
-                _add_thesaurus(connection, name, builtins.THESAURI[name]())
+                _add_thesaurus(connection, name, builtins.THESAURI[name])
         found = resources.find(connection, namespace, name)
     if not (found and found.checksum):
         raise WsdError(f"{name!r} is not built yet; `wsdbatch status` shows its job")
@@ -71,6 +73,18 @@ def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]
         _add_dataset(connection, name, read(lexicon), lexicon)
 
 
+def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entry]]) -> None:
+    check_free(SOURCE, name)
+    with engine.begin() as connection:
+        _add_thesaurus(connection, name, read)
+
+
+def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> None:
+    check_free(SOURCE, name)
+    with engine.begin() as connection:
+        save_space(connection, resources.create(connection, "space", name), read())
+
+
 def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
     summary = save_dataset(connection, name, dataset, lexicon.wordnet)
     if summary["unreachable_keys"]:
@@ -82,9 +96,9 @@ def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: L
         )
 
 
-def _add_thesaurus(connection: Connection, name: str, entries: Iterable[Entry]) -> None:
+def _add_thesaurus(connection: Connection, name: str, read: Callable[[], Iterable[Entry]]) -> None:
     thesaurus_id = resources.create(connection, "thesaurus", name)
-    save_thesaurus(connection, thesaurus_id, bar(name, entries, unit=" entries"))
+    save_thesaurus(connection, thesaurus_id, bar(name, read(), unit=" entries"))
 
 
 def described(engine: Engine, kind: str) -> list[dict[str, Any]]:

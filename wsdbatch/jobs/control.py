@@ -10,7 +10,7 @@ from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.jobs.service import MAX_WAKES, Service
 from wsdbatch.progress import bar, notice
 from wsdbatch.store.results import Rows, query
-from wsdbatch.store.tables import chunks, jobs, runs
+from wsdbatch.store.tables import build_parts, chunks, job_resources, jobs, resources, runs
 
 ACTIVE = ("queued", "running")
 RESUMABLE = (*ACTIVE, "failed")
@@ -95,11 +95,23 @@ def resume(service: Service, job_id: int) -> bool:
 
 def cancel(connection: Connection, job_id: int) -> bool:
     """End a job for good. Chunks under way are not stored."""
-    return _steer(connection, job_id, state="cancelled", finished_at=func.now())
+    if cancelled := _steer(connection, job_id, state="cancelled", finished_at=func.now()):
+        _discard_build(connection, job_id)
+    return cancelled
 
 
 def remove(connection: Connection, job_id: int) -> None:
-    connection.execute(delete(jobs).where(jobs.c.id == checked_job(connection, job_id)))
+    cancel(connection, job_id)
+    connection.execute(delete(jobs).where(jobs.c.id == job_id))
+
+
+def _discard_build(connection: Connection, job_id: int) -> None:
+    """Free the name and the corpus text of a build that will never finish."""
+    used = select(job_resources.c.resource_id).where(job_resources.c.job_id == job_id)
+    connection.execute(
+        delete(resources).where(resources.c.id.in_(used), resources.c.checksum.is_(None))
+    )
+    connection.execute(delete(build_parts).where(build_parts.c.job_id == job_id))
 
 
 def _steer(connection: Connection, job_id: int, **values: Any) -> bool:

@@ -39,7 +39,12 @@ class Request:
 
     def variants(self) -> list[Method]:
         cls = method_class(self.method)
-        return [cls(**values) for values in expand(cls, self.grid)]
+        return [cls.of(**values) for values in expand(cls, self.grid)]
+
+    def resource_names(self) -> list[tuple[str, str]]:
+        """The namespace and name of the scored data set, and then of all that the runs use."""
+        used = {name for variant in self.variants() for name in named_resources(variant).values()}
+        return [(DATASET, self.dataset), *sorted(used)]
 
     @property
     def title(self) -> str:
@@ -51,9 +56,7 @@ class Request:
 
 def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
-    engine, variants = service.engine, request.variants()
-    names = [(DATASET, request.dataset)]
-    names += sorted({name for variant in variants for name in named_resources(variant).values()})
+    engine, variants, names = service.engine, request.variants(), request.resource_names()
     for name in names:
         catalogue.check_name(engine, *name)
     loaded = {name: catalogue.ensure(engine, *name) for name in names}

@@ -6,11 +6,13 @@ from sqlalchemy import Engine
 
 from wsdbatch.errors import WsdError
 from wsdbatch.methods.parameters import SOURCE
-from wsdbatch.similarity.measures import OVERLAP_MEASURES, Measure, load_measure
+from wsdbatch.similarity.measures import GLOSS_MEASURES, Measure, load_measure
+from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
 from wsdbatch.store.lexicon import load_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.similarities import CachedMeasure
+from wsdbatch.store.spaces import load_space
 from wsdbatch.store.thesauri import StoredThesaurus
 from wsdbatch.thesauri.model import Thesaurus
 
@@ -28,9 +30,9 @@ class Toolbox:
 
     def measure(self, name: str) -> Measure:
         measure = load_measure(self.lexicon, name)
-        return CachedMeasure(self.engine, name, measure) if name in OVERLAP_MEASURES else measure
+        return CachedMeasure(self.engine, name, measure) if name in GLOSS_MEASURES else measure
 
-    def source(self, name: str) -> Thesaurus:
+    def source(self, name: str) -> Thesaurus | WordSpace:
         return _open_source(self.engine, self.resource(SOURCE, name).id)
 
     def _find(self, namespace: str, name: str) -> Resource:
@@ -41,6 +43,9 @@ class Toolbox:
 
 
 @lru_cache(maxsize=4)
-def _open_source(engine: Engine, source_id: int) -> Thesaurus:
+def _open_source(engine: Engine, source_id: int) -> Thesaurus | WordSpace:
     """Kept between chunks. An id is never used twice, so what it names cannot go stale."""
+    with engine.connect() as connection:
+        if resources.by_id(connection, source_id).kind == "space":
+            return load_space(connection, source_id)
     return StoredThesaurus(engine, source_id)

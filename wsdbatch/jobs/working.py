@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
-from wsdbatch.jobs import evaluation, leases
+from wsdbatch.jobs import builds, evaluation, leases
 from wsdbatch.jobs.leases import Commit, Lease
 from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.toolbox import Toolbox
@@ -23,6 +23,12 @@ PATROL_SECONDS = 2
 TASKS: dict[str, Callable[[Lease, Toolbox], Commit]] = {
     "train": evaluation.train,
     "score": evaluation.score,
+    "lemmatise": builds.lemmatise,
+    "choose words": builds.choose_words,
+    "count": builds.count,
+    "merge": builds.merge,
+    "count triples": builds.count_triples,
+    "compare words": builds.compare_words,
 }
 
 logger = logging.getLogger(__name__)
@@ -31,7 +37,7 @@ logger = logging.getLogger(__name__)
 @cache
 def offers() -> list[str]:
     """The code that this worker has. It leaves alone any job that needs other code."""
-    return [code_version(name) for name in method_names()]
+    return [builds.CODE_VERSION, *map(code_version, method_names())]
 
 
 def work(service: Service) -> None:

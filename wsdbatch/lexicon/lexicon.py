@@ -1,11 +1,15 @@
 """WordNet with the word lists that go with it, read from one folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wsdbatch import settings
-from wsdbatch.files import folder_written_whole
+from wsdbatch.files import folder_written_whole, written_whole
 from wsdbatch.lexicon.morphology import Morphology
 from wsdbatch.lexicon.wordnet import WordNet
 
@@ -21,9 +25,16 @@ class Lexicon:
     def files(self) -> list[Path]:
         return sorted(path for path in self.folder.iterdir() if path.is_file())
 
-    def derived(self, name: str) -> Path:
-        """Where to keep a table that is computed from the files."""
-        return self.folder / "derived" / name
+    def derived(
+        self, name: str, compute: Callable[[], Iterable[NDArray[Any]]]
+    ) -> list[NDArray[Any]]:
+        """Arrays that take seconds to compute from the files, and so are kept on disk."""
+        path = self.folder / "derived" / f"{name}.npz"
+        if not path.exists():
+            with written_whole(path) as scratch:
+                np.savez(scratch, *compute())
+        with np.load(path) as arrays:
+            return list(arrays.values())
 
     @cached_property
     def wordnet(self) -> WordNet:
@@ -44,6 +55,11 @@ class Lexicon:
         # NLTK's releases differ in the contractions that they list; the parts are in all of them.
         plain = {word for word in self._word_list("english") if "'" not in word}
         return self.similarity_stop_words | plain
+
+    def content_lemma(self, form: str) -> str | None:
+        """The lemma of a word of untagged text, in lower case; None for a stop word."""
+        lemma = self.morphology.lemma(form)
+        return None if len(form) < 2 or {form, lemma} & self.stop_words else lemma
 
     def _word_list(self, name: str) -> frozenset[str]:
         return frozenset((self.folder / name).read_text("utf-8").split())

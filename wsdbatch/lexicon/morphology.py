@@ -44,10 +44,17 @@ class Morphology:
         The lemma with most senses wins, which follows frequency but needs no tagged text.
         With no part of speech, the first that fits is taken: noun, verb, adjective, adverb.
         """
+        if not pos and self._is_past_form(as_lemma(form)):
+            pos = "v"
         for tried in PARTS_OF_SPEECH:
             if pos in ("", tried) and (lemmas := self.lemmas(form, tried)):
                 return max(lemmas, key=lambda lemma: len(self._wordnet.senses(Word(lemma, tried))))
         return as_lemma(form)
+
+    def _is_past_form(self, form: str) -> bool:
+        """`ate` and `found` are nouns too, but with one rare sense; `ground` and `shot` have many."""
+        irregular = Word(form, "v") in self._irregular and not form.endswith(("ing", "s"))
+        return irregular and len(self._wordnet.senses(Word(form, "n"))) <= 1
 
     def _guesses(self, form: str, pos: str) -> list[str]:
         if irregular := self._irregular.get(Word(form, pos)):

@@ -1,7 +1,10 @@
 """Lemmas, parts of speech and sense keys, spelled as WordNet spells them."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from wsdbatch.errors import UnknownNameError
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
 OTHER_POS = "x"  # tagged, but as a part of speech that WordNet lacks
@@ -33,6 +36,15 @@ def pos_of_tag(tag: str) -> str:
     """WordNet's part of speech for a Universal, Penn Treebank or WordNet tag."""
     tag = tag.strip().lower()
     return _POS_OF_TAG.get(tag, OTHER_POS) if tag else UNKNOWN_POS
+
+
+def parts_of_speech(listed: Iterable[str]) -> tuple[str, ...]:
+    """`["n,v"]` and `["noun", "verb"]` are the same. None given means all."""
+    tags = [tag for text in listed for tag in text.split(",")]
+    for tag in tags:
+        if pos_of_tag(tag) not in PARTS_OF_SPEECH:
+            raise UnknownNameError("part of speech", tag, PARTS_OF_SPEECH)
+    return tuple(map(pos_of_tag, tags)) or PARTS_OF_SPEECH
 
 
 def is_sense_key(label: str) -> bool:

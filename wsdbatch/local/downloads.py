@@ -9,15 +9,24 @@ from wsdbatch.progress import notice
 from wsdbatch.signatures import file_checksum
 
 
-def fetch(name: str) -> Path:
-    """A file that `remotes.toml` lists."""
-    remote = tomllib.loads(Path(__file__).with_name("remotes.toml").read_text())[name]
-    sha256, mirror = remote["sha256"], settings.mirror()
-    if mirror and (path := mirror / name).is_file():
-        if file_checksum(path) != sha256:
-            raise WsdError(f"{path} is not the expected file: its SHA-256 must be {sha256}")
-        return path
-    return download(remote["url"], sha256, settings.cache() / "downloads" / name)
+def fetch(*copies: str) -> Path:
+    """A file that `remotes.toml` lists; of several copies, the first that can be had."""
+    remotes = tomllib.loads(Path(__file__).with_name("remotes.toml").read_text())
+    cache, mirror = settings.cache() / "downloads", settings.mirror()
+    for name in copies:
+        sha256 = remotes[name]["sha256"]
+        if mirror and (path := mirror / name).is_file():
+            if file_checksum(path) != sha256:
+                raise WsdError(f"{path} is not the expected file: its SHA-256 must be {sha256}")
+            return path
+    error = DownloadError(f"{copies[0]} is read only from the folder that WSDBATCH_MIRROR names")
+    for name in sorted(copies, key=lambda name: not (cache / name).is_file()):
+        if url := remotes[name].get("url"):
+            try:
+                return download(url, remotes[name]["sha256"], cache / name)
+            except DownloadError as failure:
+                error = DownloadError(f"{failure}; WSDBATCH_MIRROR can name a folder with {name}")
+    raise error
 
 
 def download(url: str, sha256: str | None, path: Path) -> Path:
@@ -34,6 +43,5 @@ def download(url: str, sha256: str | None, path: Path) -> Path:
         pooch.retrieve(url, sha256, path.name, path.parent, downloader=downloader)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).split(":")[0][:200]
-        advice = f"WSDBATCH_MIRROR can name a folder with a copy of {path.name}"
-        raise DownloadError(f"could not download {url} ({cause}); {advice}") from None
+        raise DownloadError(f"could not download {url} ({cause})") from None
     return path

@@ -12,6 +12,7 @@ from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.parameters import DATASET, parameter
 from wsdbatch.similarity.measures import Measure
+from wsdbatch.spaces.space import WordSpace
 from wsdbatch.thesauri.model import Thesaurus
 
 
@@ -22,7 +23,7 @@ class Resources(Protocol):
 
     def measure(self, name: str) -> Measure: ...
 
-    def source(self, name: str) -> Thesaurus: ...
+    def source(self, name: str) -> Thesaurus | WordSpace: ...
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,15 @@ class Method:
     """A method with a value for each of its parameters, which are its fields."""
 
     version: ClassVar[int] = 1  # raise it whenever an answer changes
+    # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
+    recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     backoff: str = parameter("none", "the answer given with no evidence", ("none", "first-sense"))
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """The method with these values, and with its recipe's for the rest."""
+        return cls(**{**cls.recipes.get(values.get("recipe", ""), {}), **values})
 
     @property
     def reach(self) -> int:

@@ -8,7 +8,7 @@ from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.base import Evidence, Resources, Untrained, sense_keys
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.parameters import parameter
-from wsdbatch.similarity.measures import DEFAULT_MEASURE, MEASURES, OVERLAP_MEASURES, best_of_words
+from wsdbatch.similarity.measures import DEFAULT_MEASURE, GLOSS_MEASURES, MEASURES, best_of_words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +19,7 @@ class Measuring(Untrained):
 
     @property
     def uses(self) -> Sequence[str]:
-        return [*super().uses, *([] if self.measure in OVERLAP_MEASURES else ["tagged text"])]
+        return [*super().uses, *([] if self.measure in GLOSS_MEASURES else ["tagged text"])]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.wordnet import (
     HOLONYMS,
     HYPERNYMS,
     HYPONYMS,
     MERONYMS,
     Synset,
-    WordNet,
     pos_of_synset,
 )
 from wsdbatch.lexicon.words import word_of_key
@@ -34,9 +34,6 @@ COMPARED = np.array([sum(1 << kind for kind in kinds) for kinds in _PARTNERS], n
 
 _PUNCTUATION = re.compile(r"""[.;:,?!(){}"`$%@<>]|(?<!\w)'|'(?!\w)|--""")
 
-Normaliser = Callable[[str], str | None]
-"""Gives the form in which a token is compared, or None to delete it."""
-
 
 class GlossTable(NamedTuple):
     synsets: Integers
@@ -54,15 +51,31 @@ def is_stopped(token: str, stop_words: frozenset[str]) -> bool:
     return not stop_words.isdisjoint(re.findall(r"\w+", token))
 
 
-def build_table(wordnet: WordNet, normalise: Normaliser, by_first_lemma: bool) -> GlossTable:
-    """`by_first_lemma` follows links between words as WordNet::Similarity does; else, all."""
+def unstopped(lexicon: Lexicon, token: str) -> str | None:
+    return None if is_stopped(token, lexicon.similarity_stop_words) else token
+
+
+def lemmatised(lexicon: Lexicon, token: str) -> str | None:
+    return None if is_stopped(token, lexicon.stop_words) else lexicon.morphology.lemma(token)
+
+
+# For each measure, the form in which a token is compared; None deletes it.
+TREATMENTS: dict[str, Callable[[Lexicon, str], str | None]] = {
+    "lesk": unstopped,
+    "lesk-raw": lambda _, token: token,
+    "lesk-lemma": lemmatised,
+}
+
+
+def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
+    wordnet = lexicon.wordnet
     synsets = {synset.id: synset for synset in wordnet.all_synsets()}
     numbers = {(word_of_key(s.key).lemma, s.synset): s.number for s in wordnet.all_senses()}
     vocabulary: dict[str, int] = {}
 
     @cache
     def number(token: str) -> int | None:
-        form = normalise(token)
+        form = TREATMENTS[measure](lexicon, token)
         return None if form is None else vocabulary.setdefault(form, len(vocabulary) + 1)
 
     def segment(words: list[str]) -> list[int]:
@@ -81,7 +94,7 @@ def build_table(wordnet: WordNet, normalise: Normaliser, by_first_lemma: bool) -
         yield from ((EXAMPLES, segment(tokenise(example))) for example in synset.examples)
         yield from ((LEMMAS, segment([lemma])) for lemma in sorted(set(synset.lemmas)))
         for kind, symbols in zip(_RELATED, RELATIONS, strict=True):
-            if by_first_lemma and symbols in _WORD_RELATIONS:
+            if symbols in _WORD_RELATIONS and measure != "lesk-lemma":
                 links = _links_of_first_lemma(synset, symbols)
             else:
                 links = {(target, 0) for target in synset.targets(*symbols)}
@@ -97,7 +110,10 @@ def build_table(wordnet: WordNet, normalise: Normaliser, by_first_lemma: bool) -
 
 
 def _links_of_first_lemma(synset: Synset, symbols: tuple[str, ...]) -> set[tuple[int, int]]:
-    """(target, index of its lemma). A link between whole synsets joins their last lemmas."""
+    """(target, index of its lemma) for the links that WordNet::Similarity follows.
+
+    It takes a link between whole synsets to join their last lemmas.
+    """
     return {
         (pointer.target, pointer.target_lemma - 1)
         for pointer in synset.pointers

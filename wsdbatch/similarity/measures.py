@@ -15,21 +15,26 @@ Matrix = NDArray[np.floating[Any]]
 Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
 """Scores each synset of one list (the rows) against each of another (the columns)."""
 
-OVERLAP_MEASURES = ("lesk-lemma", "lesk", "lesk-raw")
-MEASURES = (*OVERLAP_MEASURES, *FORMULAS)
+GLOSS_MEASURES = ("gloss-vector", "lesk-lemma", "lesk", "lesk-raw")
+MEASURES = (*GLOSS_MEASURES, *FORMULAS)
 DEFAULT_MEASURE = MEASURES[0]
 VERSION = 1  # raise it whenever a score changes: signatures, tables and cached scores carry it
 
 
 @cache
 def load_measure(lexicon: Lexicon, name: str) -> Measure:
+    if name not in MEASURES:
+        raise UnknownNameError("measure", name, MEASURES)
     if name in FORMULAS:
         return InformationContent(lexicon, name)
-    if name in OVERLAP_MEASURES:
-        from wsdbatch.similarity.lesk import GlossOverlap  # numba is slow to import
+    from wsdbatch.similarity import glosses, lesk, vectors  # numba is slow to import
 
-        return GlossOverlap(lexicon, name, lexicon.derived(f"{name}.{VERSION}.npz"))
-    raise UnknownNameError("measure", name, MEASURES)
+    kept_as = f"{name}.{VERSION}"
+    if name == "gloss-vector":
+        bags = lexicon.derived(kept_as, lambda: vectors.build_bags(lexicon))
+        return vectors.GlossVector(vectors.Bags(*bags))
+    table = lexicon.derived(kept_as, lambda: glosses.build_table(lexicon, name))
+    return lesk.GlossOverlap(glosses.GlossTable(*table))
 
 
 def best_of_words(

@@ -15,8 +15,8 @@ BREAK = 0
 
 @njit(cache=True, nogil=True)
 def overlap_matrix(
-    rows: Integers,
-    columns: Integers,
+    rows: NDArray[np.intp],
+    columns: NDArray[np.intp],
     starts: Integers,
     tokens: Integers,
     kinds: Integers,

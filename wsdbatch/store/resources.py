@@ -55,11 +55,18 @@ def create(connection: Connection, kind: str, name: str) -> int:
     return created
 
 
+def describe(connection: Connection, resource_id: int, details: Mapping[str, Any]) -> None:
+    this = update(resources).where(resources.c.id == resource_id)
+    connection.execute(this.values(details=resources.c.details.concat(dict(details))))
+
+
 def complete(
     connection: Connection, resource_id: int, checksum: str, details: Mapping[str, Any]
 ) -> None:
-    values = {"checksum": checksum, "details": resources.c.details.concat(dict(details))}
-    connection.execute(update(resources).where(resources.c.id == resource_id).values(values))
+    describe(connection, resource_id, details)
+    connection.execute(
+        update(resources).where(resources.c.id == resource_id).values(checksum=checksum)
+    )
 
 
 def remove(connection: Connection, kind: str, name: str) -> None:

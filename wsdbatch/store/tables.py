@@ -116,6 +116,17 @@ thesaurus_rows = Table(
     Column("weights", ARRAY(REAL)),
 )
 
+space_rows = Table(
+    "space_rows",
+    metadata,
+    _owner("space_id", "resources"),
+    _key("number", Integer),
+    _required("lemma", Text),
+    Column("dimensions", ARRAY(Integer)),  # null in a dense space
+    _required("weights", ARRAY(REAL)),
+    Index("space_rows_by_lemma", "space_id", "lemma"),
+)
+
 # Append-only, so workers never wait for each other. Unlogged, since losing it loses nothing.
 similarity_rows = Table(
     "similarity_rows",
@@ -185,6 +196,14 @@ chunks = Table(
     # A token that outlived its lease would let a stale worker commit.
     CheckConstraint("(state = 'running') = (token is not null)", name="only_leases_have_tokens"),
     Index("open_chunks", "job_id", "stage", "start", postgresql_where="state <> 'done'"),
+)
+build_parts = Table(
+    "build_parts",
+    metadata,
+    _owner("job_id", "jobs"),
+    _key("name", Text),
+    _key("number", Integer),
+    _required("content", LargeBinary),
 )
 workers = Table(
     "workers",

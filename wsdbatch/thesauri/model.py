@@ -14,6 +14,10 @@ class Entry(NamedTuple):
     neighbours: Sequence[str]
     weights: Sequence[float] | None  # None in a thesaurus that only lists words
 
+    def weighted(self) -> Iterable[tuple[str, float]]:
+        """Without weights, every neighbour counts alike."""
+        return zip(self.neighbours, self.weights or [1.0] * len(self.neighbours), strict=True)
+
 
 class Thesaurus(Protocol):
     def entry(self, word: Word) -> Entry | None: ...

@@ -1,37 +1,15 @@
-"""Commands for data sets."""
-
-from pathlib import Path
-from typing import Annotated
+"""Listing and removing, which are alike for data sets, thesauri and word spaces."""
 
 import typer
 
-from wsdbatch.cli.options import Encoding, Name, Paths, file_option, group
+from wsdbatch.cli.options import Name
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
-from wsdbatch.files import UTF8
 
-app = typer.Typer()
-app.add_typer(datasets := group("Import, list and remove data sets."), name="dataset")
-
-COLUMNS = {"dataset": ["instances", "words", "unreachable_keys", "unreachable_instances"]}
-
-
-@datasets.command("import")
-def dataset_import(
-    name: Name,
-    paths: Paths,
-    key: Annotated[list[Path] | None, file_option("The gold senses")] = None,
-    encoding: Encoding = UTF8,
-    form: FormatOption = Format.TABLE,
-) -> None:
-    """Store a data set. Its format is recognised from the content."""
-    from wsdbatch.datasets.reading import read_dataset
-    from wsdbatch.jobs.catalogue import import_dataset
-    from wsdbatch.jobs.service import connect
-
-    import_dataset(
-        connect().engine, name, lambda lexicon: read_dataset(paths, lexicon, key or [], encoding)
-    )
-    show_resources("dataset", form, only=name)
+COLUMNS = {
+    "dataset": ["instances", "words", "unreachable_keys", "unreachable_instances"],
+    "thesaurus": ["words", "pairs"],
+    "space": ["words", "dimensions", "cells", "recipe"],
+}
 
 
 def show_resources(kind: str, form: Format, only: str | None = None) -> None:
@@ -59,6 +37,3 @@ def add_list_and_remove(commands: typer.Typer, kind: str) -> None:
 
         with connect().engine.begin() as connection:
             resources.remove(connection, kind, name)
-
-
-add_list_and_remove(datasets, "dataset")

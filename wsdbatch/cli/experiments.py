@@ -1,0 +1,54 @@
+"""The command that runs a whole experiment."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsdbatch.cli.options import CORPUS_HELP, Encoding
+from wsdbatch.cli.output import Format, FormatOption, show_dicts
+from wsdbatch.files import UTF8
+from wsdbatch.progress import notice
+
+app = typer.Typer()
+
+
+class Image(StrEnum):
+    PNG = "png"
+    SVG = "svg"
+    PDF = "pdf"
+
+
+@app.command()
+def reproduce(
+    experiment: Annotated[str, typer.Argument(help="voting, or a TOML file of your own")],
+    corpus: Annotated[list[str] | None, typer.Argument(help=CORPUS_HELP)] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for figures")] = Path(),
+    image: Annotated[Image, typer.Option(case_sensitive=False)] = Image.PNG,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Run an experiment, with published figures beside measured ones."""
+    from wsdbatch.experiments.description import find_experiment, read_experiment
+    from wsdbatch.experiments.running import COLUMNS, run_experiment
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.reports import plots
+
+    path = find_experiment(experiment)
+    described = read_experiment(path)
+    results = run_experiment(connect(), described, corpus or [], encoding)
+    tables = list(zip(described.table, results, strict=True))
+    if form is Format.TABLE:
+        for table, rows in tables:
+            print(f"\n{table.title}\n")
+            show_dicts([c for c in COLUMNS if any(r.get(c) is not None for r in rows)], rows, form)
+            print(f"\n{table.note}" * bool(table.note))
+    else:
+        everything = [row | {"table": table.title} for table, rows in tables for row in rows]
+        show_dicts(["table", *COLUMNS], everything, form)
+    for table, rows in tables:
+        if table.figure:
+            target = output / f"{path.stem}-{table.figure}.{image}"
+            plots.save(plots.plot_table(table.title, table.metric, rows), target)
+            notice(f"Wrote {target}")

@@ -1,0 +1,126 @@
+"""Commands for the sources of related words: thesauri and word spaces."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wsdbatch.cli.options import CORPUS_HELP, Encoding, Name, Paths, group
+from wsdbatch.cli.output import Format, FormatOption
+from wsdbatch.cli.resources import add_list_and_remove, show_resources
+from wsdbatch.files import UTF8, files_in
+from wsdbatch.progress import bar, notice
+
+if TYPE_CHECKING:
+    from wsdbatch.jobs.service import Service
+
+app = typer.Typer()
+app.add_typer(thesauri := group("Import, build, list and remove thesauri."), name="thesaurus")
+app.add_typer(spaces := group("Build, import, list and remove word spaces."), name="space")
+
+Detach = Annotated[bool, typer.Option("--detach", help="Return once the text is uploaded")]
+
+
+@thesauri.command("import")
+def thesaurus_import(
+    name: Name, paths: Paths, encoding: Encoding = UTF8, form: FormatOption = Format.TABLE
+) -> None:
+    """Store a thesaurus: Moby's format, Lin's, or word, neighbour, weight rows."""
+    from wsdbatch.jobs.catalogue import import_thesaurus
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.thesauri.reading import read_thesaurus
+
+    import_thesaurus(connect().engine, name, lambda: read_thesaurus(paths, encoding))
+    show_resources("thesaurus", form, only=name)
+
+
+@thesauri.command("build")
+def thesaurus_build(
+    name: Name,
+    paths: Paths,
+    min_count: Annotated[int, typer.Option(min=1, help="Dependencies that a word needs")] = 1,
+    neighbours: Annotated[int, typer.Option(min=1, help="The most kept for a word")] = 200,
+    detach: Detach = False,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Make a Lin thesaurus from the dependencies in CoNLL-U files."""
+    from wsdbatch.corpora.conllu import read_conllu
+    from wsdbatch.jobs.builds import submit_thesaurus
+    from wsdbatch.jobs.service import connect
+
+    files, service = files_in(paths, (".conllu", ".conll")), connect()
+    parsed = (one for path in bar("Reading", files) for one in read_conllu(path, encoding))
+    _follow(service, submit_thesaurus(service, name, parsed, min_count, neighbours), detach)
+    show_resources("thesaurus", form, only=name)
+
+
+@spaces.command("build")
+def space_build(
+    name: Name,
+    corpus: Annotated[list[str], typer.Argument(help=CORPUS_HELP)],
+    kind: Annotated[
+        str, typer.Option(help="paradigmatic, syntagmatic, lsa, hal or random-indexing")
+    ] = "paradigmatic",
+    window: Annotated[int | None, typer.Option(min=1, max=100, help="Words on a side")] = None,
+    direction: Annotated[str | None, typer.Option(help="both, forward or backward")] = None,
+    weighting: Annotated[str | None, typer.Option(help="binary or distance")] = None,
+    region: Annotated[int | None, typer.Option(min=1, help="Words in a region")] = None,
+    cells: Annotated[str | None, typer.Option(help="ppmi, tfidf or count")] = None,
+    dimensions: Annotated[
+        int | None, typer.Option(min=1, max=10_000, help="Of lsa and random-indexing")
+    ] = None,
+    min_count: Annotated[int | None, typer.Option(min=1, help="Leave out rarer words")] = None,
+    max_words: Annotated[int | None, typer.Option(min=1, help="Keep the commonest")] = None,
+    detach: Detach = False,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Build a word space from a corpus. Each kind has defaults of its own."""
+    from wsdbatch.jobs.builds import submit_space
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.local.corpora import corpus_lines
+    from wsdbatch.spaces.recipe import Recipe
+
+    recipe = Recipe.of(
+        kind,
+        window=window,
+        direction=direction,
+        weighting=weighting,
+        region=region,
+        cells=cells,
+        dimensions=dimensions,
+        min_count=min_count,
+        max_words=max_words,
+    )
+    lines, service = corpus_lines(corpus, encoding), connect()
+    _follow(service, submit_space(service, name, lines, recipe), detach)
+    show_resources("space", form, only=name)
+
+
+@spaces.command("import")
+def space_import(
+    name: Name,
+    path: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Store word vectors in word2vec's or GloVe's text form."""
+    from wsdbatch.jobs.catalogue import import_space
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.spaces.vectors import read_vectors
+
+    import_space(connect().engine, name, lambda: read_vectors(path, encoding))
+    show_resources("space", form, only=name)
+
+
+def _follow(service: "Service", job_id: int, detach: bool) -> None:
+    from wsdbatch.jobs import control
+
+    notice(f"Submitted job {job_id}")
+    if not detach:
+        control.require_success(control.wait(service, job_id))
+
+
+add_list_and_remove(thesauri, "thesaurus")
+add_list_and_remove(spaces, "space")

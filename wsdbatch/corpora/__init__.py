@@ -1,0 +1,1 @@
+"""Readers of untagged text, from which spaces and thesauri are built."""

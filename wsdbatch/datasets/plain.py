@@ -1,0 +1,34 @@
+"""Text with no annotation, as tokens."""
+
+import re
+
+from wsdbatch.datasets.model import Instance, Token
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word, parts_of_speech
+
+# Clitics are split off as in the Penn Treebank, on which the tagger was trained.
+TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*|\S", re.I)  # noqa: RUF001
+
+
+def untagged(form: str, lexicon: Lexicon) -> Token:
+    return Token(form, lexicon.content_lemma(form.lower()) or form.lower(), UNKNOWN_POS)
+
+
+def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
+    return [untagged(form, lexicon) for form in TOKEN.findall(text)]
+
+
+def word_as_typed(form: str, tag: str | None, lexicon: Lexicon) -> Word:
+    """A form that is itself a lemma is taken as one. With no tag, nouns are tried first."""
+    choices = parts_of_speech([tag]) if tag else PARTS_OF_SPEECH
+    words = (Word(lemma, pos) for pos in choices for lemma in lexicon.morphology.lemmas(form, pos))
+    return next(words, Word(lexicon.morphology.lemma(form), choices[0]))
+
+
+def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:
+    """The word at its first place in the text, or after the text if it is not there."""
+    tokens = tokenise(text, lexicon)
+    forms = (lexicon.morphology.lemmas(token.text, word.pos) for token in tokens)
+    position = next((at for at, lemmas in enumerate(forms) if word.lemma in lemmas), len(tokens))
+    tokens[position : position + 1] = [Token(word.lemma, *word)]
+    return Instance("", word, tuple(tokens), position)

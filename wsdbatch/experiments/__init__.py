@@ -1,0 +1,1 @@
+"""Whole experiments described in TOML, with published figures beside measured ones."""

@@ -1,0 +1,51 @@
+"""The corpora that a user names: files, folders, and NLTK's."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from wsdbatch.corpora.texts import file_lines, nltk_lines
+from wsdbatch.errors import UsageError
+from wsdbatch.files import files_in
+from wsdbatch.local import nltk_data
+from wsdbatch.progress import bar
+from wsdbatch.signatures import file_checksum, sign
+
+DOWNLOADED = ("brown", "reuters")
+
+
+def corpus_lines(names: Sequence[str], encoding: str) -> Iterator[str]:
+    """Every name is checked before the first line is read."""
+    paths = [Path(name) for name in names if Path(name).exists()]
+    readers = [_nltk_reader(name) for name in dict.fromkeys(names) if Path(name) not in paths]
+    files = files_in(paths)
+
+    def lines() -> Iterator[str]:
+        for path in bar("Reading", files, unit=" files"):
+            yield from file_lines(path, encoding)
+
+    return chain(lines(), *map(nltk_lines, readers))
+
+
+def _nltk_reader(given: str) -> object:
+    import nltk.corpus
+
+    name = given.lower().removeprefix("nltk:")
+    if name in DOWNLOADED:
+        nltk_data.nltk_part(name)
+        nltk.data.path.insert(0, str(nltk_data.root()))
+    try:
+        reader = getattr(nltk.corpus, name)
+        reader.words(reader.fileids()[0])
+    except (AttributeError, LookupError, TypeError):
+        raise UsageError(
+            f"{given!r} is no file or folder, and no NLTK corpus: those are "
+            f"{', '.join(DOWNLOADED)} and any that you have installed"
+        ) from None
+    return reader
+
+
+def corpus_checksum(names: Sequence[str]) -> str:
+    paths = [Path(name) for name in names if Path(name).exists()]
+    others = [name for name in names if Path(name) not in paths]
+    return sign([list(map(file_checksum, files_in(paths))), others])

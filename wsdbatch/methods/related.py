@@ -1,0 +1,143 @@
+"""The words that a source relates to a target, by itself or in a context."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.lexicon.words import Word
+from wsdbatch.similarity.measures import GLOSS_MEASURES, best_of_words, load_measure
+from wsdbatch.spaces.space import WordSpace
+from wsdbatch.thesauri.model import Thesaurus
+
+Weights = NDArray[np.float64]
+
+
+class Related(NamedTuple):
+    """Lemmas with their weights P(w, t), strongest first."""
+
+    lemmas: list[str]
+    weights: Weights
+
+
+class Candidates(ABC):
+    """A source's words that could vote on a target: those with a sense in its part of speech."""
+
+    lemmas: Sequence[str]
+    own: Weights  # the source's own weight for each; zero for the target itself
+
+    @abstractmethod
+    def in_context(self, context: Sequence[Word]) -> Weights | None:
+        """Each one's cosine with the target in this context, as the paper has it.
+
+        None where the context gives the target an empty vector.
+        """
+
+    def strongest(self, weights: Weights, most: int) -> Related:
+        """Equal weights keep the source's order."""
+        floor = np.partition(weights, -most)[-most] if most < len(weights) else 0
+        contenders = np.flatnonzero((weights >= floor) & (weights > 0))
+        best = contenders[np.argsort(-weights[contenders], kind="stable")[:most]]
+        return Related([self.lemmas[at] for at in best.tolist()], weights[best])
+
+
+class SpaceCandidates(Candidates):
+    def __init__(self, space: WordSpace, word: Word, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._space = space
+        self._part = _rows_with_senses(space, word.pos, lexicon)
+        self.lemmas = self._part.words
+        self._target = self._part.row_of.get(word.lemma)
+        own = self._cosines(space.mean([self._row_name(word)]))
+        self.own = np.zeros(len(self.lemmas)) if own is None else own
+
+    def in_context(self, context: Sequence[Word]) -> Weights | None:
+        return self._cosines(self._space.context_vector(map(self._row_name, context)))
+
+    def _row_name(self, word: Word) -> str:
+        """A space built from untagged text may file `cells` and `better` under another lemma."""
+        known = word.lemma in self._space.row_of
+        return word.lemma if known else self._lexicon.morphology.lemma(word.lemma)
+
+    def _cosines(self, vector: NDArray[np.float32]) -> Weights | None:
+        if not vector.any():
+            return None
+        cosines = self._part.cosines(vector).astype(np.float64).clip(0)
+        if self._target is not None:
+            cosines[self._target] = 0
+        return cosines if cosines.any() else None
+
+
+@lru_cache(maxsize=4)
+def _rows_with_senses(space: WordSpace, pos: str, lexicon: Lexicon) -> WordSpace:
+    return space.only([lemma for lemma in space.words if lexicon.wordnet.senses(Word(lemma, pos))])
+
+
+class ThesaurusCandidates(Candidates):
+    """In context, each word is a row of a matrix that has a column for each context word.
+
+    A cell is the thesaurus's weight or, if it has none, the best gloss overlap of the two words.
+    `own_row="overlap"` makes the target's own row of overlaps in either case.
+    """
+
+    def __init__(
+        self, thesaurus: Thesaurus, word: Word, lexicon: Lexicon, measure: str, own_row: str
+    ) -> None:
+        self._thesaurus, self._word, self._lexicon = thesaurus, word, lexicon
+        self._measure = measure if measure in GLOSS_MEASURES else "lesk"
+        self._own_row = own_row
+        entry = thesaurus.entry(word)
+        self._weighted = entry is not None and entry.weights is not None
+        listed = {
+            lemma: weight
+            for lemma, weight in (entry.weighted() if entry else [])
+            if lemma != word.lemma and lexicon.wordnet.senses(Word(lemma, word.pos))
+        }
+        self.lemmas, self.own = list(listed), np.array(list(listed.values()), float)
+        self._rows = [word.lemma, *self.lemmas]
+        self._columns: dict[Word, Weights] = {}
+
+    def in_context(self, context: Sequence[Word]) -> Weights | None:
+        if not (context and self.lemmas):
+            return None
+        self._add_columns([other for other in context if other not in self._columns])
+        matrix = np.column_stack([self._columns[other] for other in context])
+        lengths = np.linalg.norm(matrix, axis=1)
+        cosines: Weights = (matrix[1:] * matrix[0]).sum(axis=1)
+        if not cosines.any():
+            return None
+        cosines /= np.maximum(lengths[1:] * lengths[0], np.finfo(float).tiny)
+        return cosines
+
+    def _add_columns(self, words: Sequence[Word]) -> None:
+        if not words:
+            return
+        if self._weighted:
+            columns = np.array([self._weights(other) for other in words])
+            if self._own_row == "overlap":
+                columns[:, :1] = self._overlaps(words, self._synsets[:1])
+        else:
+            columns = self._overlaps(words, self._synsets)
+        self._columns.update(zip(words, columns, strict=True))
+
+    def _weights(self, other: Word) -> list[float]:
+        """Read from the context word's entry, which serves every target of the same text."""
+        entry = self._thesaurus.entry(Word(other.lemma, self._word.pos))
+        weights = dict(entry.weighted()) if entry else {}
+        weights[other.lemma] = 1.0
+        return [weights.get(lemma, 0.0) for lemma in self._rows]
+
+    def _overlaps(self, words: Sequence[Word], rows: Sequence[Sequence[int]]) -> Weights:
+        # Not through the cache: there are tens of millions of such pairs, and few recur.
+        measure = load_measure(self._lexicon, self._measure)
+        synsets = [self._lexicon.wordnet.synsets_of(other) for other in words]
+        by_sense = best_of_words(measure, [s for own in synsets for s in own], rows)
+        return np.maximum.reduceat(by_sense, np.cumsum([0, *map(len, synsets[:-1])]))
+
+    @cached_property
+    def _synsets(self) -> list[list[int]]:
+        return [self._lexicon.wordnet.synsets_of(Word(row, self._word.pos)) for row in self._rows]

@@ -1,0 +1,96 @@
+"""`gloss-vector`: the dot product of two synsets' bags of gloss words.
+
+A bag has the words of the synset's definition, lemmas and examples, and the definitions and lemmas
+of every synset that it links to and of three levels of hypernyms. A word weighs log(1 + count) ×
+IDF. Bags are not scaled to unit length: richly linked senses are the commoner ones.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.lexicon.wordnet import HYPERNYMS, Synset
+from wsdbatch.similarity.glosses import lemmatised, tokenise
+from wsdbatch.similarity.overlap import Integers
+
+Floats = NDArray[np.float32]
+
+
+class Bags(NamedTuple):
+    synsets: Integers
+    starts: Integers
+    words: Integers
+    weights: Floats
+
+
+def build_bags(lexicon: Lexicon) -> Bags:
+    synsets = list(lexicon.wordnet.all_synsets())
+    row_of = {synset.id: row for row, synset in enumerate(synsets)}
+    vocabulary: dict[str, int] = {}
+
+    @cache
+    def column(token: str) -> int | None:
+        lemma = lemmatised(lexicon, token)
+        return vocabulary.setdefault(lemma, len(vocabulary)) if lemma else None
+
+    def counts(columns_of: Callable[[Synset], Iterable[int | None]]) -> sparse.csr_array:
+        cells = [(r, c) for r, s in enumerate(synsets) for c in columns_of(s) if c is not None]
+        return sparse.csr_array((np.ones(len(cells), np.float32), np.array(cells, np.int32).T))
+
+    own = counts(lambda s: map(column, [*tokenise(s.definition), *map(str.lower, s.lemmas)]))
+    examples = counts(lambda s: map(column, tokenise(" ".join(s.examples))))
+    links = counts(lambda s: {row_of[pointer.target] for pointer in s.pointers})
+    up = counts(lambda s: map(row_of.get, s.targets(*HYPERNYMS)))
+    for matrix in own, examples:
+        matrix.resize(len(synsets), len(vocabulary))
+    for matrix in links, up:
+        matrix.resize(len(synsets), len(synsets))
+
+    bags = own + examples + (links + up @ up + up @ up @ up) @ own
+    bags.sort_indices()
+    idf = np.log(len(synsets) / np.bincount(bags.indices))
+    weights = (np.log1p(bags.data) * idf[bags.indices]).astype(np.float32)
+    ids, starts, words = (np.array(v, np.int32) for v in (list(row_of), bags.indptr, bags.indices))
+    return Bags(ids, starts, words, weights)
+
+
+class GlossVector:
+    def __init__(self, bags: Bags) -> None:
+        self._bags = bags
+        self._vocabulary_size = int(bags.words.max()) + 1
+
+    def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
+        synsets, starts, words, weights = self._bags
+        at_rows, at_columns = (
+            synsets.searchsorted(np.asarray(s, np.int32)) for s in (rows, columns)
+        )
+        return _dot_products(at_rows, at_columns, starts, words, weights, self._vocabulary_size)
+
+
+@njit(cache=True, nogil=True)
+def _dot_products(
+    rows: NDArray[np.intp],
+    columns: NDArray[np.intp],
+    starts: Integers,
+    words: Integers,
+    weights: Floats,
+    vocabulary_size: int,
+) -> Floats:
+    scores = np.empty((len(rows), len(columns)), np.float32)
+    spread = np.zeros(vocabulary_size, np.float32)
+    for r, row in enumerate(rows):
+        own = slice(starts[row], starts[row + 1])
+        spread[words[own]] = weights[own]
+        for c, column in enumerate(columns):
+            total = np.float32(0)
+            for at in range(starts[column], starts[column + 1]):
+                total += spread[words[at]] * weights[at]
+            scores[r, c] = total
+        spread[words[own]] = 0
+    return scores

@@ -1,0 +1,83 @@
+"""From text to counts, a shard at a time."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wsdbatch.errors import WsdError
+from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.spaces.recipe import Recipe
+
+_TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\n\n?")
+LINE_END, DOCUMENT_END, DROPPED = -1, -2, -3
+
+
+class Shard(NamedTuple):
+    """Content words as indexes into the shard's own lemmas, with the ends of lines between them."""
+
+    lemmas: Sequence[str]
+    tokens: NDArray[np.int32]
+
+    def frequencies(self) -> NDArray[np.int64]:
+        return np.bincount(self.tokens[self.tokens >= 0], minlength=len(self.lemmas))
+
+
+def lemmatise(text: str, lexicon: Lexicon) -> Shard:
+    forms = _TOKEN.findall(text.lower())
+    lemmas: dict[str, int] = {}
+    numbers = {"\n": LINE_END, "\n\n": DOCUMENT_END}
+    for form in dict.fromkeys(forms):
+        if form not in numbers:
+            lemma = lexicon.content_lemma(form)
+            numbers[form] = lemmas.setdefault(lemma, len(lemmas)) if lemma else DROPPED
+    tokens = np.fromiter(map(numbers.__getitem__, forms), np.int32, len(forms))
+    return Shard(list(lemmas), tokens[tokens != DROPPED])
+
+
+def choose_vocabulary(frequencies: Counter[str], recipe: Recipe) -> list[str]:
+    """The commonest lemmas. By default the least count rises from 1 to 10 with the corpus."""
+    least = recipe.min_count or min(10, 1 + frequencies.total() // 100_000)
+    common = sorted((-count, lemma) for lemma, count in frequencies.items() if count >= least)
+    if not common:
+        raise WsdError(f"no content word of the corpus has a count of {least} or more")
+    return [lemma for _, lemma in common[: recipe.max_words]]
+
+
+def count(shard: Shard, vocabulary: Mapping[str, int], recipe: Recipe) -> sparse.csr_array:
+    """Words by regions if the recipe has regions, or else words by the words that follow them."""
+    # The ends are negative, so they index the end of this table.
+    numbers = [*(vocabulary.get(lemma, DROPPED) for lemma in shard.lemmas), DOCUMENT_END, LINE_END]
+    tokens = np.array(numbers, np.int32)[shard.tokens]
+    is_word = tokens >= 0
+    if recipe.region:
+        documents = np.cumsum(tokens == DOCUMENT_END)[is_word]
+        return _by_region(tokens[is_word], documents, len(vocabulary), recipe.region)
+    lines = np.cumsum((tokens == LINE_END) | (tokens == DOCUMENT_END))[is_word]
+    return _by_window(tokens[is_word], lines, len(vocabulary), recipe)
+
+
+def _by_window(
+    words: NDArray[np.int32], lines: NDArray[np.int64], size: int, recipe: Recipe
+) -> sparse.csr_array:
+    """Weights are whole numbers, so the sum over shards is exact in any order."""
+    counts = sparse.csr_array((size, size), dtype=np.int64)
+    for distance in range(1, recipe.window + 1):
+        same_line = lines[:-distance] == lines[distance:]
+        pairs = words[:-distance][same_line], words[distance:][same_line]
+        weight = recipe.window - distance + 1 if recipe.weighting == "distance" else 1
+        counts += sparse.csr_array((np.full(len(pairs[0]), weight), pairs), shape=(size, size))
+    return counts
+
+
+def _by_region(
+    words: NDArray[np.int32], documents: NDArray[np.int64], size: int, length: int
+) -> sparse.csr_array:
+    place_in_document = np.arange(len(words)) - np.searchsorted(documents, documents)
+    starts = place_in_document % length == 0
+    cells = words, np.cumsum(starts, dtype=np.int32) - 1
+    return sparse.csr_array((np.ones(len(words), np.int32), cells), shape=(size, starts.sum()))
