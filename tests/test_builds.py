@@ -57,7 +57,9 @@ def test_moby(wsd, mirror):
 
 def test_a_thesaurus_from_a_treebank(wsd, mirror):
     wsd("thesaurus", "build", "ewt", mirror / "format-samples", "--min-count", "5")
-    assert "day" in [row["word"] for row in wsd.rows("related", "week", "--source", "ewt", "-k", 5)]
+    assert "month" in [
+        row["word"] for row in wsd.rows("related", "week", "--source", "ewt", "-k", 5)
+    ]
 
 
 def test_a_killed_build_resumes_to_the_same_space(own_wsd, mirror):

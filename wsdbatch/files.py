@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, cast
 
-from wsdbatch.errors import FileFormatError, UsageError
+from wsdbatch.errors import FileFormatError
 
 UTF8 = "utf-8"
 MAX_LINE = 200_000_000  # characters; some corpora, such as text8, are one line
@@ -50,11 +50,8 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def numbered_lines(path: Path, encoding: str = UTF8) -> Iterator[tuple[int, str]]:
     """A text file's lines, counted from 1, without line ends or a byte-order mark."""
     with open_bytes(path) as stream:
-        try:
-            # Undecodable bytes are kept as surrogates, so that the error can name their line.
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        except LookupError:
-            raise UsageError(f"unknown encoding {encoding!r}") from None
+        # Undecodable bytes are kept as surrogates, so that the error can name their line.
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
         number = 0
         try:
             while line := text.readline(MAX_LINE + 1):

@@ -1,12 +1,15 @@
 """Files of a few fields a line, as typed by hand or saved by a spreadsheet."""
 
 import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, numbered_lines
+
+_DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
 
 
 class Row(NamedTuple):
@@ -26,7 +29,8 @@ def rows_of(
         text = (line.partition(comment)[0] if comment else line).strip()
         if text.startswith("#"):
             continue
-        separator = next((mark for mark in separators if mark in text), separators[0])
+        marks = _DECIMAL_COMMA.sub("", text) if " " in text else text
+        separator = next((mark for mark in separators if mark in marks), separators[0])
         try:
             cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
         except csv.Error as error:

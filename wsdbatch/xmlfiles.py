@@ -1,11 +1,12 @@
 """Strict XML parsing, with errors that name the file and line."""
 
+import codecs
 from pathlib import Path
 
 from lxml import etree
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import open_bytes
+from wsdbatch.files import UTF8, open_bytes
 
 Element = etree._Element
 
@@ -15,13 +16,24 @@ def read_xml(path: Path) -> Element:
         return parse_xml(stream.read(), path)
 
 
-def parse_xml(content: bytes, path: Path) -> Element:
-    """No DTD or external entity is loaded, so a file cannot make this open another."""
-    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
+def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:
+    """No DTD or external entity is loaded, so a file cannot make this open another.
+
+    `encoding` is for a file that has no declaration.
+    """
+    named = None if encoding == UTF8 or b"<?xml" in content[:10] else codecs.lookup(encoding).name
+    parser = etree.XMLParser(
+        encoding=named and named.replace("iso8859", "iso-8859"),
+        resolve_entities="internal",
+        remove_comments=True,
+        remove_pis=True,
+    )
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        raise FileFormatError(path, error.lineno, f"not well-formed XML: {error.msg}") from None
+        advice = "; declare its encoding, or use --encoding" * ("encoding" in error.msg)
+        problem = f"not well-formed XML: {error.msg}{advice}"
+        raise FileFormatError(path, error.lineno, problem) from None
 
 
 def attribute(element: Element, name: str, path: Path) -> str:

@@ -108,12 +108,22 @@ def upgrade() -> None:
         sa.Column("sentence", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("gold", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("passage", sa.Integer(), nullable=False),
         sa.Column("polysemy", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["resources.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("dataset_id", "number"),
     )
     op.create_index("instances_by_word", "instances", ["dataset_id", "lemma", "pos"])
+    op.create_table(
+        "inventories",
+        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("style", sa.Text(), nullable=False),
+        sa.Column("spelling", postgresql.JSONB(), nullable=False),
+        sa.Column("groups", postgresql.JSONB(), nullable=False),
+        sa.ForeignKeyConstraint(["dataset_id"], ["resources.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("dataset_id"),
+    )
     op.create_table(
         "job_resources",
         sa.Column("job_id", sa.Integer(), nullable=False),
@@ -128,9 +138,9 @@ def upgrade() -> None:
         sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("pos", sa.Text(), nullable=False),
         sa.Column("fold", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("dataset_id", sa.Integer(), nullable=False),
+        sa.Column("resource_id", sa.Integer(), nullable=False),
         sa.Column("arrays", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["dataset_id"], ["resources.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["resource_id"], ["resources.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("signature", "lemma", "pos", "fold"),
     )
     op.create_table(
@@ -204,6 +214,8 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("details", postgresql.JSONB(), nullable=True),
         sa.Column("credit", sa.Double(), nullable=False),
+        sa.Column("coarse_credit", sa.Double(), nullable=False),
+        sa.Column("mixed_credit", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id", "instance"),
     )

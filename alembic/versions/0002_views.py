@@ -42,6 +42,19 @@ VIEWS = {
     ),
     "pos_scores": ("A row for each run and part of speech", scores_by("pos")),
     "word_scores": ("A row for each run and word", scores_by("lemma, pos")),
+    "grain_scores": (
+        "A row for each run and grain; without a sense map, the three are alike",
+        f"""
+        select runs.id as run_id, grain, {SCORES}
+        from runs join jobs on jobs.id = job_id,
+        lateral (
+            select count(label) as attempted, coalesce(sum(credit), 0) as fine,
+                coalesce(sum(coarse_credit), 0) as coarse, coalesce(sum(mixed_credit), 0) as mixed
+            from answers where run_id = runs.id
+        ) as sums,
+        lateral (values ('fine', fine), ('coarse', coarse), ('mixed', mixed)) as g (grain, correct)
+        """,
+    ),
     "instance_results": (
         "A row for each instance that a run has dealt with",
         """
@@ -105,6 +118,7 @@ COLUMNS = {
     "uses": "Whether the method rests on sense order, sense frequencies or tagged text",
     "signature": "SHA-256 of all that the answers depend on; equal signatures, equal answers",
     "state": "queued, running, done, failed or cancelled",
+    "grain": "fine, coarse or mixed; the other views are at fine grain",
     "total": "Instances to answer",
     "attempted": "Instances that were given a sense",
     "correct": "Credit earned: 1 for each right answer",

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch.cli.options import Encoding, Name, Paths, file_option, group
-from wsdbatch.cli.output import Format, FormatOption
+from wsdbatch.cli.options import Encoding, Name, Output, Paths, file_option, group
+from wsdbatch.cli.output import Format, FormatOption, write_lines
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.files import UTF8
 
 app = typer.Typer()
-app.add_typer(datasets := group("Import, list and remove data sets."), name="dataset")
+app.add_typer(datasets := group("Import, export, list and remove data sets."), name="dataset")
 
 
 @datasets.command("import")
@@ -19,6 +19,8 @@ def dataset_import(
     name: Name,
     paths: Paths,
     key: Annotated[list[Path] | None, file_option("The gold senses")] = None,
+    sensemap: Annotated[Path | None, file_option("Groups of senses, for coarse scores")] = None,
+    keymap: Annotated[list[Path] | None, file_option("WordNet 3.0 keys and their labels")] = None,
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -28,9 +30,31 @@ def dataset_import(
     from wsdbatch.jobs.service import connect
 
     import_dataset(
-        connect().engine, name, lambda lexicon: read_dataset(paths, lexicon, key or [], encoding)
+        connect().engine,
+        name,
+        lambda lexicon: read_dataset(paths, lexicon, key or [], encoding, sensemap, keymap or []),
     )
     show_resources("dataset", form, only=name)
+
+
+@datasets.command("export")
+def dataset_export(name: Name, output: Output = None) -> None:
+    """Write a data set as the LVQ paper's vector file."""
+    from wsdbatch.datasets.model import Example
+    from wsdbatch.datasets.vectors import PARAGRAPH, vector_line
+    from wsdbatch.jobs import catalogue
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.methods.parameters import DATASET
+    from wsdbatch.store.datasets import load_inventory, load_range
+
+    engine = connect().engine
+    dataset = catalogue.ensure(engine, DATASET, name)
+    wordnet = catalogue.ensure_lexicon(engine).wordnet
+    with engine.connect() as connection:
+        meaning = load_inventory(connection, dataset.id).meaning
+        stored = load_range(connection, dataset.id, range(dataset.details["instances"]), PARAGRAPH)
+    examples = (Example(one.instance, tuple(map(meaning, one.gold))) for one in stored)
+    write_lines((vector_line(example, wordnet) for example in examples), output)
 
 
 add_list_and_remove(datasets, "dataset")

@@ -22,7 +22,7 @@ class Image(StrEnum):
 
 @app.command()
 def reproduce(
-    experiment: Annotated[str, typer.Argument(help="voting, or a TOML file of your own")],
+    experiment: Annotated[str, typer.Argument(help="voting, lvq, or a TOML file of your own")],
     corpus: Annotated[list[str] | None, typer.Argument(help=CORPUS_HELP)] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for figures")] = Path(),
     image: Annotated[Image, typer.Option(case_sensitive=False)] = Image.PNG,

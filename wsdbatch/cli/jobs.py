@@ -48,7 +48,7 @@ def submit(
 @app.command()
 def methods(form: FormatOption = Format.TABLE) -> None:
     """List the methods, their parameters and defaults."""
-    from wsdbatch.methods.parameters import parameters_of
+    from wsdbatch.methods.parameters import as_typed, parameters_of
     from wsdbatch.methods.registry import method_class, method_names
 
     rows = []
@@ -65,7 +65,7 @@ def methods(form: FormatOption = Format.TABLE) -> None:
     for name, summary, uses, defaults, helps in rows:
         print(f"{name}: {summary}" + (f" Uses {' and '.join(uses)}." if uses else ""))
         for key, default in defaults.items():
-            print(f"  {f'{key}={default}':22} {helps[key]}")
+            print(f"  {f'{key}={as_typed(default)}':22} {helps[key]}")
         print()
 
 

@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from wsdbatch import __version__
-from wsdbatch.cli import datasets, demo, experiments, jobs, results, services, sources, words
+from wsdbatch.cli import (
+    answers,
+    datasets,
+    demo,
+    experiments,
+    jobs,
+    results,
+    services,
+    sources,
+    words,
+)
 from wsdbatch.errors import UsageError, WsdError
 
 app = typer.Typer(
@@ -16,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in demo, jobs, results, experiments, words, services, datasets, sources:
+for module in demo, jobs, results, answers, experiments, words, services, datasets, sources:
     app.add_typer(module.app)
 
 

@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+import codecs
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,27 @@ Name = Annotated[str, typer.Argument(help="The name to use in other commands")]
 Paths = Annotated[list[Path], typer.Argument(exists=True, help="Files or folders")]
 Job = Annotated[int | None, typer.Argument(help="A job's id", show_default=False)]
 Wait = Annotated[bool, typer.Option("--wait", help="Follow the work until it ends")]
-Encoding = Annotated[str, typer.Option(help="The encoding of text files; XML declares its own")]
+RunId = Annotated[int, typer.Argument(help="A run's id, as `wsdbatch results` shows it")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file  [default: print]")
+]
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "text".encode(name)
+    except LookupError:
+        raise typer.BadParameter(f"unknown encoding {name!r}") from None
+    return codecs.lookup(name).name
+
+
+Encoding = Annotated[
+    str, typer.Option(callback=_known_encoding, help="Of text files; XML may declare its own")
+]
+
+
+def file_argument(help: str) -> Any:
+    return typer.Argument(exists=True, dir_okay=False, help=help)
 
 
 def file_option(help: str) -> Any:

@@ -8,9 +8,13 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from wsdbatch.files import UTF8, written_whole
+from wsdbatch.methods.parameters import as_typed
 
 
 class Format(StrEnum):
@@ -42,6 +46,15 @@ def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) ->
 
 def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: Format) -> None:
     show(columns, ([row.get(column) for column in columns] for row in rows), form)
+
+
+def write_lines(lines: Iterable[str], path: Path | None) -> None:
+    text = "".join(f"{line}\n" for line in lines)
+    if path is None:
+        sys.stdout.write(text)
+    else:
+        with written_whole(path) as scratch:
+            scratch.write_text(text, UTF8)
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:
@@ -81,7 +94,7 @@ def _print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 
 def _text(value: Any, decimals: int = 4) -> str:
     if isinstance(value, dict):
-        return " ".join(f"{name}={item}" for name, item in value.items())
+        return " ".join(f"{name}={as_typed(item)}" for name, item in value.items())
     if isinstance(value, list):
         return " ".join(map(_text, value))
     if isinstance(value, float):

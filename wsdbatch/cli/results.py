@@ -21,6 +21,7 @@ class Breakdown(StrEnum):
     POS = "pos"
     WORD = "word"
     INSTANCE = "instance"
+    GRAIN = "grain"
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import CORPUS_HELP, Encoding, Name, Paths, group
+from wsdbatch.cli.options import CORPUS_HELP, Encoding, Name, Paths, file_argument, group
 from wsdbatch.cli.output import Format, FormatOption
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.files import UTF8, files_in
@@ -101,7 +101,7 @@ def space_build(
 @spaces.command("import")
 def space_import(
     name: Name,
-    path: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    path: Annotated[Path, file_argument("A file of vectors")],
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:

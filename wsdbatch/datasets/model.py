@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.lexicon.wordnet import WordNet
 from wsdbatch.lexicon.words import Word
 
@@ -41,6 +42,11 @@ class Instance:
     before: tuple[tuple[Token, ...], ...] = ()
     after: tuple[tuple[Token, ...], ...] = ()
 
+    @property
+    def phrase(self) -> Word:
+        """What to look up in WordNet. In a lexical sample, `call` may be part of `call_for`."""
+        return Word(self.sentence[self.position].lemma, self.word.pos)
+
     def context(self, reach: int = 0) -> tuple[list[Token], list[Token]]:
         """The tokens left and right of the target, with `reach` more sentences on each side."""
         before = self.before[max(len(self.before) - reach, 0) :]
@@ -63,17 +69,18 @@ class Example(NamedTuple):
 class Dataset:
     sentences: list[Sentence] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
+    inventory: Inventory = field(default_factory=Inventory)
 
     def instances(self, reach: int = 0) -> Iterator[Instance]:
         sentences = dict(enumerate(self.sentences))
         return (in_context(target, sentences, reach) for target in self.targets)
 
     def summary(self, wordnet: WordNet) -> dict[str, int]:
-        """Sizes, and the gold keys and instances that no sense of the target's word can match."""
-        reached = [
-            [any(sense.key == key for sense in wordnet.senses(target.word)) for key in target.gold]
-            for target in self.targets
-        ]
+        """Sizes, and the gold keys and instances that no sense of the target in WordNet matches."""
+        reached = []
+        for target, instance in zip(self.targets, self.instances(), strict=True):
+            labels = {self.inventory.spell(sense.key) for sense in wordnet.senses(instance.phrase)}
+            reached.append([key in labels for key in target.gold])
         return {
             "instances": len(self.targets),
             "words": len({target.word for target in self.targets}),

@@ -1,6 +1,8 @@
 """Text with no annotation, as tokens."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from wsdbatch.datasets.model import Instance, Token
 from wsdbatch.lexicon.lexicon import Lexicon
@@ -8,8 +10,10 @@ from wsdbatch.lexicon.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word, parts_of_
 
 # Clitics are split off as in the Penn Treebank, on which the tagger was trained.
 TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*|\S", re.I)  # noqa: RUF001
+_ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|St|Prof|Sen|Rep|Gov|Gen|Co|Corp|Inc|vs|\w(\.\w)+")
 
 
+@lru_cache(maxsize=2**17)
 def untagged(form: str, lexicon: Lexicon) -> Token:
     return Token(form, lexicon.content_lemma(form.lower()) or form.lower(), UNKNOWN_POS)
 
@@ -32,3 +36,13 @@ def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:
     position = next((at for at, lemmas in enumerate(forms) if word.lemma in lemmas), len(tokens))
     tokens[position : position + 1] = [Token(word.lemma, *word)]
     return Instance("", word, tuple(tokens), position)
+
+
+def sentence_spans(forms: Sequence[str]) -> Iterator[range]:
+    """A sentence ends at `.`, `!` or `?`, unless that is the dot of a title or an initial."""
+    start = 0
+    for at, form in enumerate(forms):
+        abbreviated = form == "." and at > 0 and _ABBREVIATION.fullmatch(forms[at - 1])
+        if at == len(forms) - 1 or (form in (".", "!", "?") and not abbreviated):
+            yield range(start, at + 1)
+            start = at + 1

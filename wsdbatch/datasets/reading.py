@@ -1,46 +1,102 @@
 """Reads a data set from files whose format is recognised from their content."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from wsdbatch.datasets import vectors
 from wsdbatch.datasets.builder import DatasetBuilder
+from wsdbatch.datasets.inventory import (
+    ALL_WORDS,
+    LEXICAL_SAMPLE,
+    UNIFIED,
+    Inventory,
+    find_spelling,
+    read_keymap,
+)
 from wsdbatch.datasets.keys import apply_keys
 from wsdbatch.datasets.model import Dataset
+from wsdbatch.datasets.repairs import repair
 from wsdbatch.datasets.semcor import read_semcor
+from wsdbatch.datasets.senseval import read_all_words, read_lexical_sample
 from wsdbatch.datasets.unified import read_unified
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, files_in
+from wsdbatch.files import UTF8, files_in, open_bytes
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import standard_key
 from wsdbatch.progress import bar
-from wsdbatch.xmlfiles import read_xml
+from wsdbatch.scoring.files import read_sensemap
+from wsdbatch.xmlfiles import Element, parse_xml
+
+FORMATS = "the unified one, SENSEVAL's two, SemCor's and LVQ vector files"
 
 
 def read_dataset(
-    paths: Sequence[Path], lexicon: Lexicon, keys: Sequence[Path] = (), encoding: str = UTF8
+    paths: Sequence[Path],
+    lexicon: Lexicon,
+    keys: Sequence[Path] = (),
+    encoding: str = UTF8,
+    sensemap: Path | None = None,
+    keymaps: Sequence[Path] = (),
 ) -> Dataset:
-    """Read XML files, or folders of them. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
-    files = files_in(paths, suffixes=(".xml",))
+    """Read files, or folders of XML. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
+    files = files_in(paths, suffixes=(".xml", ".pos"))
     builder = DatasetBuilder()
-    for path in bar("Reading", files, unit=" files"):
-        _read_file(path, builder, lexicon)
+    styles = {_read_file(path, builder, lexicon, encoding): path for path in bar("Reading", files)}
+    style, *others = styles
+    if others:
+        raise FileFormatError(
+            styles[others[0]], None, f"it is {others[0]} data, unlike {styles[style]}"
+        )
     beside = (path.with_name(f"{path.name.partition('.data.')[0]}.gold.key.txt") for path in files)
     apply_keys(builder, keys or [key for key in beside if key.is_file()], encoding)
+
     dataset = builder.dataset
-    dataset.targets = [
-        target._replace(gold=tuple(dict.fromkeys(map(standard_key, target.gold))))
-        for target in dataset.targets
-    ]
+    if style == UNIFIED:  # these are 3.0 keys; SENSEVAL's stay exactly as they are
+        dataset.targets = [
+            target._replace(gold=tuple(dict.fromkeys(map(standard_key, target.gold))))
+            for target in dataset.targets
+        ]
+    groups = read_sensemap(sensemap, encoding) if sensemap else {}
+    labels = [label for target in dataset.targets for label in target.gold]
+    labels += [label for sense, (parent, _) in groups.items() for label in (sense, parent)]
+    keymap = [pair for path in keymaps for pair in read_keymap(path, lexicon.wordnet, encoding)]
+    dataset.inventory = Inventory(style, find_spelling(labels, keymap, lexicon.wordnet), groups)
     return dataset
 
 
-def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
-    root = read_xml(path)
-    known = len(builder.dataset.targets)
+def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: str) -> str:
+    """Gives the file's style."""
+    with open_bytes(path) as stream:
+        content = stream.read()
+    known, style = len(builder.dataset.targets), UNIFIED
+    if (
+        vectors.HEAD.match(content[:1000].decode(encoding, "ignore").lstrip())
+        and b"<" not in content[:9]
+    ):
+        vectors.read_vectors(path, builder, lexicon, encoding)
+        return LEXICAL_SAMPLE
+    root = _parse(content, path, encoding)
     if root.tag == "contextfile":
         read_semcor(root, path, builder, lexicon)
+    elif next(root.iter("lexelt"), None) is not None:
+        read_lexical_sample(root, path, builder, lexicon)
+        style = LEXICAL_SAMPLE
+    elif root.find("text//head") is not None:
+        read_all_words(root, path, builder, lexicon)
+        style = ALL_WORDS
     else:
         read_unified(root, path, builder)
     if len(builder.dataset.targets) == known:
-        problem = "no instances found; the formats read are the unified one and SemCor's"
-        raise FileFormatError(path, root.sourceline, problem)
+        raise FileFormatError(
+            path, root.sourceline, f"no instances found; the formats are {FORMATS}"
+        )
+    return style
+
+
+def _parse(content: bytes, path: Path, encoding: str) -> Element:
+    if b"<head" not in content:
+        return parse_xml(content, path, encoding)
+    with suppress(FileFormatError):
+        return parse_xml(content, path, encoding)
+    return parse_xml(repair(content), path, encoding)

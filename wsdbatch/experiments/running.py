@@ -15,7 +15,7 @@ from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.submission import Request, submit
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.local.corpora import corpus_checksum, corpus_lines
-from wsdbatch.methods.parameters import SOURCE
+from wsdbatch.methods.parameters import SOURCE, as_typed
 from wsdbatch.signatures import sign
 from wsdbatch.spaces.recipe import Recipe
 from wsdbatch.store import resources
@@ -58,9 +58,11 @@ def run_experiment(
 
     for name, recipe in recipes.items():
         _ensure_space(service, names[name], recipe, corpus, encoding)
-    jobs = {place: submit(service, request) for place, request in requests.items()}
-    for job_id in jobs.values():
+    distinct = {request.title: request for request in requests.values()}
+    submitted = {title: submit(service, request) for title, request in distinct.items()}
+    for job_id in submitted.values():
         control.require_success(control.wait(service, job_id))
+    jobs = {place: submitted[request.title] for place, request in requests.items()}
     with service.engine.connect() as connection:
         return [
             [
@@ -76,7 +78,9 @@ def _request(table: Table, series: Series, spaces: Mapping[str, str]) -> Request
     grid = {}
     for name, given in series.params.items():
         values = [str(value) for value in (given if isinstance(given, list) else [given])]
-        grid[name] = [spaces.get(value, value) if name == "source" else value for value in values]
+        grid[name.lower()] = [
+            spaces.get(value, value) if name == "source" else value for value in values
+        ]
     pos = parts_of_speech([table.pos] if isinstance(table.pos, str) else table.pos)
     return Request(table.dataset, series.method or "", grid, pos)
 
@@ -111,7 +115,7 @@ def _series_rows(
 
 
 def _run_rows(connection: Connection, table: Table, series: Series, job_id: int) -> Iterator[Row]:
-    swept = [name for name, given in series.params.items() if isinstance(given, list)]
+    swept = [name.lower() for name, given in series.params.items() if isinstance(given, list)]
     rows: list[Row] = []
     for run in job_results(connection, [job_id]).dicts():
         (extras,) = query(connection, _EXTRAS, run_id=run["run_id"]).dicts()
@@ -119,14 +123,19 @@ def _run_rows(connection: Connection, table: Table, series: Series, job_id: int)
         divisor = fmean(extras[count] for count in over[table.metric])
         rows.append(
             _scores(run, table)
-            | {"setting": " ".join(str(run["params"][name]) for name in swept)}
+            | {"setting": _setting(run["params"], swept)}
             | {"polysemous": extras["correct"] / divisor if divisor else None}
             | {"k_reached": extras["k_reached"], "swept": ", ".join(swept)}
         )
     yield from rows
-    if len(rows) > 1:
+    if len(swept) == 1 and len(rows) > 1:
         complete = [name for name in MEASURED if all(row[name] is not None for row in rows)]
         yield {"setting": "mean"} | {name: fmean(row[name] for row in rows) for name in complete}
+
+
+def _setting(params: Row, swept: Sequence[str]) -> str:
+    """`10` in a sweep of one parameter, and `k=10 source=lin` in one of several."""
+    return " ".join(f"{name}=" * (len(swept) > 1) + as_typed(params[name]) for name in swept)
 
 
 def _scores(scores: Row, table: Table) -> Row:

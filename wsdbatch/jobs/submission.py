@@ -11,8 +11,9 @@ from wsdbatch.jobs import catalogue
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, pack
 from wsdbatch.jobs.service import MAX_WAKES, Service
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH
+from wsdbatch.local.builtins import TRAINING_SETS
 from wsdbatch.methods.base import Learner, Method
-from wsdbatch.methods.parameters import DATASET, expand, named_resources
+from wsdbatch.methods.parameters import DATASET, NONE, expand
 from wsdbatch.methods.registry import code_version, method_class
 from wsdbatch.signatures import sign
 from wsdbatch.store.datasets import shared_instances, word_ranges
@@ -35,16 +36,38 @@ class Request:
     chunk_size: int | None = None
 
     def __post_init__(self) -> None:
-        self.variants()
+        self.resource_names()
 
     def variants(self) -> list[Method]:
         cls = method_class(self.method)
-        return [cls.of(**values) for values in expand(cls, self.grid)]
+        return [cls.of(**self._default_training(cls, v) | v) for v in expand(cls, self.grid)]
+
+    def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
+        """The data set's official training set; or, to cross-validate, the data set itself."""
+        own = self.dataset.lower()
+        train = TRAINING_SETS.get(own) or (own if values.get("folds") else None)
+        return {"train": train} if train and issubclass(cls, Learner) else {}
+
+    def scored(self) -> str:
+        """The data set that is scored. Cross-validation never touches any but the training set."""
+        names = set()
+        for variant in self.variants():
+            if not (isinstance(variant, Learner) and variant.folds):
+                names.add(self.dataset.lower())
+            elif variant.folds == 1 or variant.train == NONE:
+                raise UsageError("cross-validation needs a training set, and 2 folds or more")
+            else:
+                names.add(variant.train)
+        if len(names) > 1:
+            raise UsageError(
+                f"a job scores one data set, but this would score {' and '.join(sorted(names))}"
+            )
+        return names.pop()
 
     def resource_names(self) -> list[tuple[str, str]]:
         """The namespace and name of the scored data set, and then of all that the runs use."""
-        used = {name for variant in self.variants() for name in named_resources(variant).values()}
-        return [(DATASET, self.dataset), *sorted(used)]
+        used = {name for variant in self.variants() for name in variant.resources.values()}
+        return [(DATASET, self.scored()), *sorted(used)]
 
     @property
     def title(self) -> str:
@@ -57,18 +80,17 @@ class Request:
 def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
     engine, variants, names = service.engine, request.variants(), request.resource_names()
-    for name in names:
+    for name in [(DATASET, request.dataset), *names]:
         catalogue.check_name(engine, *name)
     loaded = {name: catalogue.ensure(engine, *name) for name in names}
-    dataset, lexicon = loaded[DATASET, request.dataset], catalogue.ensure_lexicon(engine)
+    dataset, lexicon = loaded[names[0]], catalogue.ensure_lexicon(engine)
     pos = [one for one in PARTS_OF_SPEECH if one in request.pos]
 
     with engine.begin() as connection:
         if not (words := word_ranges(connection, dataset.id, pos)):
             raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(pos)}")
-        for other in {loaded[name].id: loaded[name] for name in names[1:]}.values():
-            if other.kind == "dataset":
-                _refuse_leak(connection, dataset, other)
+        for training in _trained_on_whole(variants):
+            _refuse_leak(connection, dataset, loaded[DATASET, training])
         needs = code_version(request.method)
         job_id = create_job(connection, request.title, needs, [one.id for one in loaded.values()])
         run = {"job_id": job_id, "dataset_id": dataset.id, "method": request.method, "pos": pos}
@@ -79,7 +101,7 @@ def submit(service: Service, request: Request) -> int:
                 "code": needs,
                 "params": asdict(variant),
                 "lexicon": lexicon.checksum,
-                "resources": {k: loaded[v].checksum for k, v in named_resources(variant).items()},
+                "resources": {k: loaded[v].checksum for k, v in variant.resources.items()},
                 "dataset": dataset.checksum,
                 "pos": pos,
             }
@@ -91,13 +113,23 @@ def submit(service: Service, request: Request) -> int:
     return job_id
 
 
+def _trained_on_whole(variants: Sequence[Method]) -> set[str]:
+    return {
+        name
+        for variant in variants
+        for use, (namespace, name) in variant.resources.items()
+        if namespace == DATASET
+        and not (use == "train" and isinstance(variant, Learner) and variant.folds)
+    }
+
+
 def _refuse_leak(connection: Connection, scored: Resource, training: Resource) -> None:
     """A few sentences recur by chance; half of either set cannot."""
     shared = shared_instances(connection, scored.id, training.id)
     if 2 * shared > min(one.details["instances"] for one in (scored, training)):
         raise UsageError(
             f"{shared:,} instances of {scored.name} are in the training set {training.name}, "
-            "so the method would see their answers; train on other data"
+            "so the method would see their answers; train on other data, or use folds=5"
         )
 
 
@@ -108,7 +140,6 @@ def _stages(
         even = sum(map(len, words)) // CHUNKS_WANTED
         size = min(max(even, CHUNK_SIZES.start), CHUNK_SIZES.stop, MAX_ANSWERS // len(variants))
     whole_words = pack(words, size)
-    spec: dict[str, Any] = {}
     if isinstance(variants[0], Learner):
-        yield Stage("train", spec, whole_words)
-    yield Stage("score", spec, cut(whole_words, size))
+        yield Stage("train", {}, whole_words)
+    yield Stage("score", {}, cut(whole_words, size))

@@ -4,11 +4,13 @@ from functools import cache, lru_cache
 
 from sqlalchemy import Engine
 
+from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.errors import WsdError
 from wsdbatch.methods.parameters import SOURCE
 from wsdbatch.similarity.measures import GLOSS_MEASURES, Measure, load_measure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
+from wsdbatch.store.datasets import load_inventory
 from wsdbatch.store.lexicon import load_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.similarities import CachedMeasure
@@ -23,6 +25,7 @@ class Toolbox:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.resource = cache(self._find)
+        self.inventory = cache(self._read_inventory)
         with engine.connect() as connection:
             if (lexicon := load_lexicon(connection)) is None:
                 raise WsdError("the database has no lexicon")
@@ -34,6 +37,10 @@ class Toolbox:
 
     def source(self, name: str) -> Thesaurus | WordSpace:
         return _open_source(self.engine, self.resource(SOURCE, name).id)
+
+    def _read_inventory(self, dataset_id: int) -> Inventory:
+        with self.engine.connect() as connection:
+            return load_inventory(connection, dataset_id)
 
     def _find(self, namespace: str, name: str) -> Resource:
         with self.engine.connect() as connection:

@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
-from wsdbatch.jobs import builds, evaluation, leases
+from wsdbatch.jobs import builds, evaluation, learning, leases
 from wsdbatch.jobs.leases import Commit, Lease
 from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.toolbox import Toolbox
@@ -21,7 +21,7 @@ from wsdbatch.store.tables import workers
 
 PATROL_SECONDS = 2
 TASKS: dict[str, Callable[[Lease, Toolbox], Commit]] = {
-    "train": evaluation.train,
+    "train": learning.train,
     "score": evaluation.score,
     "lemmatise": builds.lemmatise,
     "choose words": builds.choose_words,

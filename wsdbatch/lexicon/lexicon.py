@@ -1,7 +1,8 @@
 """WordNet with the word lists that go with it, read from one folder."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,20 @@ class Lexicon:
         """The lemma of a word of untagged text, in lower case; None for a stop word."""
         lemma = self.morphology.lemma(form)
         return None if len(form) < 2 or {form, lemma} & self.stop_words else lemma
+
+    def tags(self, forms: Sequence[str]) -> Sequence[str]:
+        """Penn Treebank tags, by NLTK's averaged perceptron."""
+        return self._tag(tuple(form or "-" for form in forms))
+
+    @cached_property
+    def _tag(self) -> Callable[[tuple[str, ...]], list[str]]:
+        from nltk.tag import PerceptronTagger  # slow to import
+
+        tagger = PerceptronTagger.decode_json_obj(
+            json.loads((self.folder / "tagger.json").read_bytes())
+        )
+        # Cross-validation and sweeps tag the same words again and again.
+        return lru_cache(maxsize=2**15)(lambda forms: [tag for _, tag in tagger.tag(list(forms))])
 
     def _word_list(self, name: str) -> frozenset[str]:
         return frozenset((self.folder / name).read_text("utf-8").split())

@@ -52,7 +52,7 @@ class Morphology:
         return as_lemma(form)
 
     def _is_past_form(self, form: str) -> bool:
-        """`ate` and `found` are nouns too, but with one rare sense; `ground` and `shot` have many."""
+        """`ate` and `found` are nouns too, but with one sense; `ground` and `shot` have many."""
         irregular = Word(form, "v") in self._irregular and not form.endswith(("ing", "s"))
         return irregular and len(self._wordnet.senses(Word(form, "n"))) <= 1
 

@@ -80,6 +80,10 @@ class WordNet:
         """The sense with this key, if WordNet has it."""
         return next(self._starting_with(f"{standard_key(key)} "), None)
 
+    def has_key(self, key: str) -> bool:
+        """Whether the index has exactly this spelling."""
+        return any(self._starting_with(f"{key} "))
+
     def synsets_of(self, word: Word) -> list[int]:
         return [sense.synset for sense in self.senses(word)]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wsdbatch.datasets.model import Example, Instance
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
-from wsdbatch.methods.parameters import DATASET, parameter
+from wsdbatch.methods.parameters import DATASET, NONE, parameter, parameters_of
 from wsdbatch.similarity.measures import Measure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.thesauri.model import Thesaurus
@@ -78,6 +78,15 @@ class Method:
         """Whether it rests on sense order (beyond ties), sense frequencies or tagged text."""
         return ["sense order"] if self.backoff == "first-sense" else []
 
+    @property
+    def resources(self) -> dict[str, tuple[str, str]]:
+        """The namespace and name of each data set or source that it needs, by parameter."""
+        return {
+            name: (declared.names, getattr(self, name))
+            for name, declared in parameters_of(self).items()
+            if declared.names and not (declared.optional and getattr(self, name) == NONE)
+        }
+
     def decide(self, evidence: Evidence, senses: Sequence[str]) -> Answer:
         """`senses` are the word's in WordNet, in order of sense number."""
         if evidence.scores:
@@ -120,21 +129,28 @@ Model = Mapping[str, NDArray[Any]]
 """What was learnt about one word: arrays of numbers or text, so that storing needs no pickle."""
 
 
+class Training(NamedTuple):
+    """What there is to learn from about one word."""
+
+    word: Word
+    candidates: Sequence[str]  # the labels that may be answered
+    examples: Mapping[str, Sequence[Example]]  # by the parameter that names their data set
+
+
 @dataclass(frozen=True, kw_only=True)
 class Learner(Method, ABC):
     """A method that learns a model for each word from tagged examples."""
 
     train: str = parameter("semcor", "the data set to learn from", names=DATASET)
+    folds: int = parameter(0, "cross-validate on the training set instead, if 2 or more", most=100)
 
     @property
     def uses(self) -> Sequence[str]:
         return [*super().uses, "tagged text"]
 
     @abstractmethod
-    def fit(
-        self, word: Word, examples: Mapping[str, Sequence[Example]], resources: Resources
-    ) -> Model:
-        """Learn from the word's examples, given by the name of the parameter that supplies them."""
+    def fit(self, training: Training, resources: Resources) -> Model:
+        """Learn a model of one word."""
 
     @abstractmethod
     def predict(

@@ -2,14 +2,22 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from wsdbatch.datasets.model import Example, Instance
+from wsdbatch.datasets.model import Instance
 from wsdbatch.lexicon.words import Word
-from wsdbatch.methods.base import Evidence, Learner, Model, Resources, Untrained, sense_keys
+from wsdbatch.methods.base import (
+    Evidence,
+    Learner,
+    Model,
+    Resources,
+    Training,
+    Untrained,
+    sense_keys,
+)
 from wsdbatch.methods.parameters import parameter
 
 
@@ -47,10 +55,11 @@ class RandomSense(Untrained):
 class MostFrequent(Learner):
     """The sense that the word has most often in the training set."""
 
-    def fit(
-        self, word: Word, examples: Mapping[str, Sequence[Example]], resources: Resources
-    ) -> Model:
-        counts = Counter(label for example in examples["train"] for label in example.labels)
+    def fit(self, training: Training, resources: Resources) -> Model:
+        examples = training.examples["train"]
+        # As in SENSEVAL's own baseline, an example whose taggers gave several senses is left out.
+        certain = [example for example in examples if len(example.labels) == 1] or examples
+        counts = Counter(label for example in certain for label in example.labels)
         return {"labels": np.array(list(counts), str), "counts": np.array(list(counts.values()))}
 
     def predict(

@@ -16,7 +16,7 @@ def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int)
         return [
             word
             for word in words
-            if word.lemma != instance.word.lemma
+            if word.lemma not in (instance.word.lemma, instance.phrase.lemma)
             and word.lemma not in lexicon.stop_words
             and lexicon.wordnet.senses(word)
         ]

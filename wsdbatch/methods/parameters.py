@@ -15,6 +15,7 @@ MAX_NUMBER = 10**9
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE = "data set", "source"
 NONE = "none"
+_SWITCH = dict.fromkeys(["on", "true", "yes"], True) | dict.fromkeys(["off", "false", "no"], False)
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,15 @@ class Parameter:
     most: float = MAX_NUMBER
     names: str | None = None
     optional: bool = False  # whether `none` may stand for the name
+    several: bool = False  # whether the value is on, off, or some of the choices joined by +
 
     def parse(self, name: str, text: str) -> Any:
+        if isinstance(self.default, bool):
+            if text.lower() not in _SWITCH:
+                raise UnknownNameError(name, text, ["on", "off"])
+            return _SWITCH[text.lower()]
+        if self.several:
+            return self._parse_several(name, text.lower())
         if self.choices:
             if text.lower() not in self.choices:
                 raise UnknownNameError(name, text, self.choices)
@@ -42,8 +50,19 @@ class Parameter:
             raise UsageError(f"{name} must be {self.accepts}, not {text!r}")
         return number
 
+    def _parse_several(self, name: str, text: str) -> str:
+        if text in _SWITCH:
+            return "on" if _SWITCH[text] else "off"
+        if not set(text.split("+")) <= set(self.choices):
+            raise UnknownNameError(name, text, [self.accepts])
+        return "+".join(choice for choice in self.choices if choice in text.split("+"))
+
     @property
     def accepts(self) -> str:
+        if isinstance(self.default, bool):
+            return "on, off"
+        if self.several:
+            return f"on, off, or some of {'+'.join(self.choices)}"
         if self.choices:
             return ", ".join(self.choices)
         if isinstance(self.default, str):
@@ -55,6 +74,10 @@ class Parameter:
 def parameter(default: Value, help: str, choices: Sequence[str] = (), **limits: Any) -> Value:
     """Declare a field that users can set. Its type is that of its default."""
     return field(default=default, metadata={Parameter: Parameter(default, help, choices, **limits)})
+
+
+def as_typed(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def parameters_of(owner: Any) -> dict[str, Parameter]:
@@ -86,12 +109,3 @@ def expand(owner: Any, grid: Mapping[str, Sequence[str]]) -> list[dict[str, Any]
     if (runs := math.prod(map(len, axes.values()))) > MAX_RUNS:
         raise UsageError(f"a sweep has at most {MAX_RUNS:,} runs, and this one has {runs:,}")
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-
-
-def named_resources(method: Any) -> dict[str, tuple[str, str]]:
-    """For each parameter that names a resource, the namespace and the name."""
-    return {
-        name: (declared.names, getattr(method, name))
-        for name, declared in parameters_of(method).items()
-        if declared.names and not (declared.optional and getattr(method, name) == NONE)
-    }

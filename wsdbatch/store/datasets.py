@@ -1,18 +1,31 @@
 """Data sets in the database."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Integer, any_, func, literal, select, text, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    any_,
+    func,
+    insert,
+    literal,
+    select,
+    text,
+    tuple_,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.datasets.model import Dataset, Instance, Sentence, Target, Token, in_context
 from wsdbatch.lexicon.wordnet import WordNet
 from wsdbatch.lexicon.words import Word
 from wsdbatch.signatures import sign
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
-from wsdbatch.store.tables import instances, sentences
+from wsdbatch.store.tables import instances, inventories, sentences
 
 
 class Stored(NamedTuple):
@@ -32,20 +45,31 @@ def save_dataset(
     copy_rows(connection, sentences, sentence_rows)
 
     targets = sorted(dataset.targets, key=lambda target: (target.word.pos, target.word.lemma))
+    phrases = {instance.id: instance.phrase for instance in dataset.instances()}
     prints = [int(sign([t.text for t in s.tokens])[:15], 16) for s in dataset.sentences]
     instance_rows = (
         (
             *(dataset_id, number, t.id, t.item, *t.word, t.sentence, t.position, t.gold),
-            *(len(wordnet.senses(t.word)), prints[t.sentence] + t.position),
+            dataset.sentences[t.sentence].passage,
+            *(len(wordnet.senses(phrases[t.id])), prints[t.sentence] + t.position),
         )
         for number, t in enumerate(targets)
     )
     copy_rows(connection, instances, instance_rows)
+    inventory = asdict(dataset.inventory)
+    connection.execute(insert(inventories).values(dataset_id=dataset_id, **inventory))
     connection.execute(text("analyze instances, sentences"))
-    checksum = sign([dataset.sentences, dataset.targets])
+    checksum = sign([dataset.sentences, dataset.targets, inventory])
     summary = dataset.summary(wordnet)
     resources.complete(connection, dataset_id, checksum, summary)
     return summary
+
+
+def load_inventory(connection: Connection, dataset_id: int) -> Inventory:
+    row = connection.execute(
+        select(inventories).where(inventories.c.dataset_id == dataset_id)
+    ).one()
+    return Inventory(row.style, row.spelling, row.groups)
 
 
 def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> list[range]:
@@ -90,6 +114,7 @@ def _load(
     numbers = {row.sentence + offset for row in rows for offset in range(-reach, reach + 1)}
     near = select(sentences).where(
         sentences.c.dataset_id == dataset_id,
+        sentences.c.passage == any_(literal(sorted({row.passage for row in rows}), ARRAY(Integer))),
         sentences.c.number == any_(literal(sorted(numbers), ARRAY(Integer))),
     )
     context = {

@@ -39,11 +39,11 @@ def load_models(
     }
 
 
-def save_models(connection: Connection, dataset_id: int, fitted: Mapping[ModelKey, Model]) -> None:
-    """They last as long as the training set. Sorted, so that two jobs cannot deadlock."""
+def save_models(connection: Connection, resource_id: int, fitted: Mapping[ModelKey, Model]) -> None:
+    """They are deleted with the resource. Sorted, so that two jobs cannot deadlock."""
     rows = [
         {"signature": key.signature, **key.word._asdict(), "fold": key.fold}
-        | {"dataset_id": dataset_id, "arrays": dump_arrays(fitted[key])}
+        | {"resource_id": resource_id, "arrays": dump_arrays(fitted[key])}
         for key in sorted(fitted)
     ]
     if rows:

@@ -24,6 +24,7 @@ BREAKDOWNS = {
     "pos": ("pos_scores", "run_id, strpos('nvar', pos)"),
     "word": ("word_scores", "run_id, lemma, pos"),
     "instance": ("instance_results", "run_id, instance"),
+    "grain": ("grain_scores", "run_id, strpos('fine coarse mixed', grain)"),
 }
 _NOT_A_QUERY = (
     psycopg.ProgrammingError,

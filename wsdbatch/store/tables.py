@@ -79,6 +79,14 @@ senses = Table(
     Index("senses_by_word", "lemma", "pos"),
 )
 
+inventories = Table(
+    "inventories",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _required("style", Text),
+    _required("spelling", JSONB),
+    _required("groups", JSONB),
+)
 sentences = Table(
     "sentences",
     metadata,
@@ -101,6 +109,7 @@ instances = Table(
     _required("sentence", Integer),
     _required("position", Integer),
     _required("gold", ARRAY(Text)),
+    _required("passage", Integer),
     _required("polysemy", Integer),
     _required("fingerprint", BigInteger),  # finds the same occurrence in another data set
     Index("instances_by_word", "dataset_id", "lemma", "pos"),
@@ -147,7 +156,7 @@ models = Table(
     _key("lemma", Text),
     _key("pos", Text),
     _key("fold", Integer),
-    _owner("dataset_id", "resources", primary_key=False),
+    _owner("resource_id", "resources", primary_key=False),
     _required("arrays", LargeBinary),
 )
 
@@ -241,4 +250,6 @@ answers = Table(
     Column("reason", Text),
     Column("details", JSONB),
     _required("credit", Double),
+    _required("coarse_credit", Double),
+    _required("mixed_credit", Double),
 )

@@ -1,0 +1,56 @@
+"""Commands for SENSEVAL answer files."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wsdbatch.cli.options import Encoding, Output, RunId, file_argument, file_option, group
+from wsdbatch.cli.output import Format, FormatOption, show, write_lines
+from wsdbatch.errors import UsageError
+from wsdbatch.files import UTF8
+from wsdbatch.progress import notice
+
+app = typer.Typer()
+app.add_typer(answers := group("Exchange answers with other systems."), name="answers")
+
+
+class Grain(StrEnum):
+    FINE = "fine"
+    COARSE = "coarse"
+    MIXED = "mixed"
+
+
+@app.command()
+def score(
+    answers: Annotated[Path, file_argument("A system's answers")],
+    key: Annotated[Path, file_argument("The gold senses")],
+    sensemap: Annotated[Path | None, file_option("Groups of senses")] = None,
+    grain: Annotated[Grain, typer.Option(case_sensitive=False)] = Grain.FINE,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Score an answer file by the SENSEVAL rules. Needs no services."""
+    from wsdbatch.scoring.files import read_answers, read_key, read_sensemap
+    from wsdbatch.scoring.scorer import Scores, credit
+
+    if grain is not Grain.FINE and not sensemap:
+        raise UsageError(f"{grain} scores need --sensemap")
+    gold = {(line.item, line.id): line.tags for line in read_key(key, encoding)}
+    groups = read_sensemap(sensemap, encoding) if sensemap else {}
+    given = read_answers(answers, gold, encoding)
+    for message in given.ignored():
+        notice(message)
+    correct = sum(credit(tags, gold[name], groups, grain) for name, tags in given.weights.items())
+    show(Scores._fields, [Scores.of(len(gold), len(given.weights), correct)], form)
+
+
+@answers.command("export")
+def answers_export(run: RunId, output: Output = None) -> None:
+    """Write a run's answers in the form that its data set's official scorer takes."""
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.store.answers import answer_lines
+
+    with connect().engine.connect() as connection:
+        write_lines(answer_lines(connection, run), output)

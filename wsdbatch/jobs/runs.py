@@ -1,0 +1,37 @@
+"""A job's runs, as a worker sees them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from wsdbatch.lexicon.words import Word
+from wsdbatch.methods.registry import method_class
+from wsdbatch.signatures import sign
+from wsdbatch.store.datasets import Stored
+from wsdbatch.store.tables import runs
+
+
+class Run(NamedTuple):
+    id: int
+    dataset_id: int
+    method: Any
+    model_signature: str  # leaves out whatever training does not depend on
+
+
+def runs_of(connection: Connection, job_id: int) -> list[Run]:
+    found = []
+    for row in connection.execute(select(runs).where(runs.c.job_id == job_id).order_by("id")):
+        training = row.signed | {"dataset": None, "pos": None}
+        training["params"] = row.params | {"backoff": None}
+        method = method_class(row.method)(**row.params)
+        found.append(Run(row.id, row.dataset_id, method, sign(training)))
+    return found
+
+
+def by_word(loaded: Iterable[Stored]) -> dict[Word, list[Stored]]:
+    words = defaultdict(list)
+    for stored in loaded:
+        words[stored.instance.word].append(stored)
+    return words
