@@ -11,8 +11,8 @@ services:
     image: postgres:17
     command: -c max_connections=300 -c jit=off -c default_toast_compression=lz4
     environment:
-      POSTGRES_USER: wsdbatch
       POSTGRES_PASSWORD: ${WSDBATCH_PASSWORD:?choose a password}
+    configs: [{ source: role, target: /docker-entrypoint-initdb.d/role.sql }]
     ports: ["127.0.0.1:5432:5432"]
     volumes: ["database:/var/lib/postgresql/data"]
     shm_size: 512mb
@@ -41,6 +41,13 @@ services:
       broker: { condition: service_started }
       migrate: { condition: service_completed_successfully }
     restart: unless-stopped
+
+# A role with no special rights, so that no query can reach the server's files.
+configs:
+  role:
+    content: |
+      create role wsdbatch login password '${WSDBATCH_PASSWORD:?choose a password}';
+      create database wsdbatch owner wsdbatch;
 
 volumes:
   cache:

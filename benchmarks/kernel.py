@@ -1,6 +1,6 @@
 """How many synset pairs gloss overlap scores in a second, on one core.
 
-Run it with `python benchmarks/kernel.py`. The kernel is timed beside a plain Python version of the
+Run it with `python -m benchmarks.kernel`. The kernel is timed beside a plain Python version of the
 definition on the same pairs, and the two must agree.
 """
 

@@ -4,6 +4,8 @@ What cannot be downloaded skips the tests that need it, except in CI, where it f
 """
 
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -11,6 +13,7 @@ from support import Cli
 
 from wsdbatch import settings
 from wsdbatch.errors import DownloadError
+from wsdbatch.jobs.catalogue import ensure_lexicon
 from wsdbatch.local.lexicon import local_lexicon
 from wsdbatch.local.programs import program
 
@@ -22,6 +25,11 @@ def unavailable(reason):
     if os.getenv("WSDBATCH_TEST_EVERYTHING"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def needs_root(what):
+    if not (settings.is_root() and sys.platform == "linux"):
+        unavailable(f"{what} needs root on Linux")
 
 
 def fetched(fetch, what):
@@ -59,6 +67,21 @@ def programs():
 
 
 @pytest.fixture(scope="session")
+def copy_of_new_home(programs, lexicon, tmp_path_factory):
+    """Creating a database and loading WordNet take seconds; copying the result does not."""
+    template = Cli(tmp_path_factory.mktemp("template") / "home")
+    template("up", "--workers", "0")
+    ensure_lexicon(template.service.engine)
+    template("down")
+
+    def copy(home):
+        subprocess.run(["cp", "-Rp", template.home, home], check=True)
+        return Cli(home)
+
+    return copy
+
+
+@pytest.fixture(scope="session")
 def wsd(programs, lexicon, tmp_path_factory):
     """The command line, on services that the tests share."""
     cli = Cli(tmp_path_factory.mktemp("shared") / "a home with spaces")
@@ -67,9 +90,9 @@ def wsd(programs, lexicon, tmp_path_factory):
 
 
 @pytest.fixture
-def own_wsd(programs, lexicon, tmp_path):
+def own_wsd(copy_of_new_home, tmp_path):
     """The command line, on services that the test may break."""
-    cli = Cli(tmp_path / ("a long way down " * 8))
+    cli = copy_of_new_home(tmp_path / ("a long way down " * 8))
     yield cli
     cli("down")
 

@@ -57,15 +57,26 @@ def test_voting_with_lin(wsd, mirror):
 
 def test_answers_depend_on_no_chunking_sweep_or_cache(wsd, mirror):
     wsd("cache", "clear")
-    alone = wsd.run(*VOTE, "k=20", "--chunk-size", "7")
+    alone = wsd.run(*VOTE, "k=20", "--chunk-size", "7", "--fresh")
     assert wsd.rows("cache", "list")[0]["pairs"] > 10_000
-    swept = wsd.rows("submit", *VOTE, "k=20,200", "--wait")
+    swept = wsd.rows("submit", *VOTE, "k=20,200", "--wait", "--fresh")
     assert alone["signature"] == swept[0]["signature"] != swept[1]["signature"]
     assert wsd.answers(alone) == wsd.answers(swept[0]) != wsd.answers(swept[1])
 
 
-def test_cached_similarities_are_readable_by_key(wsd, tiny):
-    wsd.run(tiny, "lesk", "measure=lesk")
+def test_a_repeated_run_gets_copies_of_the_answers(wsd, tiny):
+    first = wsd.run(tiny, "random", "seed=7")
+    expected = wsd.answers(first)
+    (second,) = wsd.rows("submit", tiny, "random", "seed=7")
+    assert second["state"] == "done"
+    wsd("job", "remove", first["job_id"])
+    swept = wsd.rows("submit", tiny, "random", "seed=7,8", "--wait")
+    assert wsd.answers(second) == wsd.answers(swept[0]) == expected != wsd.answers(swept[1])
+
+
+def test_cached_similarities_are_readable_by_key(wsd, tiny, write):
+    wsd("thesaurus", "import", "one-line", write("one-line", "bank,money"))
+    wsd.run(tiny, "vote", "source=one-line", "measure=lesk")
     pair = "bank%1:14:00::", "money%1:21:00::"
     where = "measure = 'lesk' and key1 = '{}' and key2 = '{}'".format(*pair)
     cached = wsd.sql(f"select key1, key2, score from sense_similarities where {where}")
@@ -113,8 +124,8 @@ def test_a_method_never_trains_on_what_it_is_scored_on(wsd, tiny, write):
         (["nope", "lesk"], "semeval2007"),
         (["tiny", "nope"], "first-sense"),
         (["tiny", "vote", "kk=1"], "source"),
-        (["tiny", "vote", "source=lin,nope"], "valid choices: lin"),
-        (["tiny", "vote", "source=none"], "valid choices: lin"),
+        (["tiny", "vote", "source=lin,nope"], "lin, moby"),
+        (["tiny", "vote", "source=none"], "lin, moby"),
         (["tiny", "most-frequent", "train=none"], "semcor"),
         (["tiny", "lesk", "--pos", "q"], "n, v, a, r"),
         (["tiny", "lesk", "--pos", "r"], "no instances"),

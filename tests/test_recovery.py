@@ -4,15 +4,21 @@ import os
 import signal
 
 import pytest
+from sqlalchemy.exc import OperationalError
 from support import TINY_KEY, TINY_XML, eventually
 
 from wsdbatch.jobs import leases, working
 from wsdbatch.jobs.toolbox import Toolbox
+from wsdbatch.lexicon.words import word_of_key
 
 
-def test_killed_workers_resume_to_the_answers_of_an_undisturbed_run(own_wsd):
+def test_killed_workers_resume_to_the_answers_of_an_undisturbed_run(own_wsd, lexicon, write):
     wsd = own_wsd
-    job = ("submit", "semcor-sample", "lesk", "window=5,20", "--chunk-size", "40")
+    common = [word_of_key(s.key).lemma for s in lexicon.wordnet.all_senses() if s.frequency > 20]
+    few = "".join(f"{lemma},{','.join(common[at + 1 :][:40])}\n" for at, lemma in enumerate(common))
+    wsd("thesaurus", "import", "few", write("few", few))
+    wsd.environment["WSDBATCH_LEASE_SECONDS"] = "600"  # so only `resume` can free a chunk
+    job = ("submit", "semcor-sample", "vote", "source=few", "k=1,3", "--chunk-size", "100")
     runs = wsd.rows(*job)
 
     def stored():
@@ -31,7 +37,9 @@ def test_killed_workers_resume_to_the_answers_of_an_undisturbed_run(own_wsd):
     resumed = wsd.rows("resume", runs[0]["job_id"], "--wait")
 
     wsd("cache", "clear")
-    for interrupted, undisturbed in zip(resumed, wsd.rows(*job[:-2], "--wait"), strict=True):
+    for interrupted, undisturbed in zip(
+        resumed, wsd.rows(*job[:-2], "--wait", "--fresh"), strict=True
+    ):
         assert len(wsd.answers(interrupted)) == interrupted["total"]
         assert wsd.answers(interrupted) == wsd.answers(undisturbed)
     assert "Nothing to resume" in wsd("resume", runs[0]["job_id"]).err
@@ -73,6 +81,20 @@ def test_only_the_current_lease_commits(idle):
     finish(idle, lease)
     (run,) = idle.rows("resume", lease.job_id)
     assert (run["state"], run["attempted"], run["f1"]) == ("cancelled", 0, None)
+
+
+def test_a_writer_that_froze_is_cut_off(idle, monkeypatch):
+    idle("submit", "tiny", "first-sense")
+    frozen = claim(idle)
+
+    def freeze(connection):
+        idle.value("update chunks set lease_until = now() returning pg_sleep(1.1)")
+        monkeypatch.setenv("WSDBATCH_LEASE_SECONDS", "1")
+        working.patrol(idle.service, "another", slots=1, idle=0)
+        connection.exec_driver_sql("select pg_sleep(60)")
+
+    with pytest.raises(OperationalError, match="terminating connection"):
+        leases.complete(idle.service.engine, frozen, freeze)
 
 
 def test_jobs_take_turns_and_wait_for_the_right_code(idle):

@@ -3,13 +3,15 @@
 import logging
 import os
 import socket
+from contextlib import suppress
 from typing import Any
 
 from celery import bootsteps, signals
 from celery.worker import state
 from sqlalchemy.exc import DBAPIError
 
-from wsdbatch.jobs import working
+from wsdbatch import settings
+from wsdbatch.jobs import leases, working
 from wsdbatch.jobs.service import WAKE_TASK, Service
 
 logger = logging.getLogger(__name__)
@@ -19,8 +21,12 @@ def run_worker(service: Service, slots: int) -> None:
     app = service.celery
     name = f"{os.getpid()}@{socket.gethostname()}"
 
-    def work() -> None:
-        working.work(service)
+    def work(task: Any) -> None:
+        working.work(service, holder=task.request.id)
+
+    def free_lost_lease(task_id: str, exception: BaseException, **_: Any) -> None:
+        with suppress(DBAPIError), service.engine.begin() as connection:
+            leases.expire(connection, task_id, f"its worker died: {exception}")
 
     def patrol() -> None:
         try:
@@ -45,7 +51,11 @@ def run_worker(service: Service, slots: int) -> None:
     def leave_connections_to_parent(**_: Any) -> None:
         service.engine.dispose(close=False)
 
-    app.task(name=WAKE_TASK)(work)
+    # The first limit raises an error in the task. The second kills one stuck outside Python.
+    limit = settings.chunk_seconds()
+    limits = {"soft_time_limit": limit, "time_limit": limit + settings.lease_seconds()}
+    app.task(name=WAKE_TASK, bind=True, **limits)(work)
+    signals.task_failure.connect(free_lost_lease, weak=False)
     app.steps["consumer"].add(Patrol)
     signals.worker_process_init.connect(leave_connections_to_parent, weak=False)
     app.Worker(

@@ -42,9 +42,18 @@ def shared_servers() -> tuple[str, str] | None:
 
 def lease_seconds() -> int:
     """How long a silent worker keeps its chunk."""
-    value = os.getenv("WSDBATCH_LEASE_SECONDS") or "30"
-    if not value.isdecimal() or int(value) < 1:
-        raise UsageError(f"WSDBATCH_LEASE_SECONDS must be a whole number from 1, not {value!r}")
+    return _seconds("WSDBATCH_LEASE_SECONDS", 30)
+
+
+def chunk_seconds() -> int:
+    """How long one chunk may take before it is thought to hang."""
+    return _seconds("WSDBATCH_CHUNK_SECONDS", 900)
+
+
+def _seconds(variable: str, default: int) -> int:
+    value = os.getenv(variable) or str(default)
+    if not value.isdecimal() or not 1 <= int(value) <= 10**6:
+        raise UsageError(f"{variable} must be a whole number from 1 to a million, not {value!r}")
     return int(value)
 
 

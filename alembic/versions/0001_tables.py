@@ -155,6 +155,7 @@ def upgrade() -> None:
         sa.Column("uses", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("signature", sa.Text(), nullable=False),
         sa.Column("signed", postgresql.JSONB(), nullable=False),
+        sa.Column("reused", sa.Boolean(), server_default="false", nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"],
             ["resources.id"],
@@ -163,6 +164,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("runs_by_job", "runs", ["job_id"])
+    op.create_index("runs_by_signature", "runs", ["signature"])
     op.create_table(
         "sentences",
         sa.Column("dataset_id", sa.Integer(), nullable=False),
@@ -191,6 +193,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("task", sa.Text(), nullable=False),
         sa.Column("spec", postgresql.JSONB(), nullable=False),
+        sa.Column("essential", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("job_id", "number"),
     )
@@ -228,6 +231,7 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), server_default="queued", nullable=False),
         sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
         sa.Column("token", sa.Uuid(), nullable=True),
+        sa.Column("holder", sa.Text(), nullable=True),
         sa.Column("lease_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
         sa.CheckConstraint(

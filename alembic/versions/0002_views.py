@@ -65,6 +65,16 @@ VIEWS = {
         join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
         """,
     ),
+    "failures": (
+        "A row for each instance, or part of a build, that a job has given up on",
+        """
+        select chunks.job_id, task as stage, name as instance, lemma, pos, attempts, error
+        from chunks join stages on (stages.job_id, stages.number) = (chunks.job_id, stage)
+        left join instances on instances.number >= start and instances.number < stop
+            and dataset_id = (select min(dataset_id) from runs where job_id = chunks.job_id)
+        where state = 'failed'
+        """,
+    ),
     "word_senses": (
         "A row for each sense of WordNet 3.0",
         """
@@ -135,6 +145,9 @@ COLUMNS = {
     "polysemy": "How many senses the word has in WordNet 3.0",
     "reason": "Why there is no answer",
     "details": "What the method notes about the answer, such as the k that voting reached",
+    "stage": "The step of the job, such as train or score",
+    "attempts": "How often it was tried",
+    "error": "What went wrong the last time",
     "sense_number": "The rank of the sense among those of its word",
     "sense": "The sense key",
     "frequency": "How often the sense is tagged in the texts that WordNet counted",

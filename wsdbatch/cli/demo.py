@@ -23,7 +23,7 @@ from word_scores where run_id = {run} order by total desc, lemma limit 15"""
 @app.command()
 def demo() -> None:
     """Evaluate four methods on the nouns of a slice of SemCor."""
-    from wsdbatch.jobs import control
+    from wsdbatch.jobs import following
     from wsdbatch.jobs.service import connect
     from wsdbatch.jobs.submission import Request, submit
     from wsdbatch.store.results import job_results, read_only_query
@@ -31,7 +31,7 @@ def demo() -> None:
     service = connect()
     jobs = [submit(service, Request(DATASET, *one, pos=["n"])) for one in EVALUATIONS.items()]
     for job_id in jobs:
-        control.require_success(control.wait(service, job_id))
+        following.finish(service, job_id)
     with service.engine.connect() as connection:
         (voting,) = job_results(connection, jobs[-1:]).dicts()
 

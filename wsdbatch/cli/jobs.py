@@ -28,6 +28,7 @@ def submit(
     pos: Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")] = None,
     wait: Wait = False,
     chunk_size: Annotated[int | None, typer.Option(min=1, help="Instances in a chunk")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Reuse no earlier run's answers")] = False,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Evaluate a method on a data set."""
@@ -37,7 +38,7 @@ def submit(
 
     grid = parse_assignments(parameters or [])
     request = submission.Request(
-        dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size
+        dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size, fresh
     )
     service = connect()
     job_id = submission.submit(service, request)
@@ -76,7 +77,7 @@ def status(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show how far a job has come, or all of them."""
-    from wsdbatch.jobs import control
+    from wsdbatch.jobs import control, following
     from wsdbatch.jobs.service import connect
 
     service = connect()
@@ -85,9 +86,9 @@ def status(
             control.job_ids(connection) if job is None else [control.checked_job(connection, job)]
         )
     for job_id in job_ids if watch else []:
-        control.wait(service, job_id)
+        following.wait(service, job_id)
     with service.engine.connect() as connection:
-        show(*control.status(connection, job_ids), form)
+        show(*following.status(connection, job_ids), form)
 
 
 @app.command()
@@ -127,11 +128,11 @@ def job_remove(jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")])
 
 
 def _follow(service: "Service", job_ids: list[int], wait: bool, form: Format) -> None:
-    from wsdbatch.jobs import control
+    from wsdbatch.jobs import following
     from wsdbatch.store.results import job_results
 
-    ended = [control.wait(service, job_id) for job_id in job_ids if wait]
+    ended = [following.wait(service, job_id) for job_id in job_ids if wait]
     with service.engine.connect() as connection:
         show_runs(job_results(connection, job_ids), form)
     for job in ended:
-        control.require_success(job)
+        following.require_success(job)

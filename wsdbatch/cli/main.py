@@ -64,4 +64,6 @@ def _explanation(error: Exception) -> str | None:
     cause = getattr(error, "orig", error)
     if isinstance(cause, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
         return f"PostgreSQL: {cause}"
+    if isinstance(cause, psycopg.errors.ForeignKeyViolation):
+        return "something that this needs has just been removed; try again"
     return None

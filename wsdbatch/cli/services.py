@@ -1,18 +1,19 @@
 """Commands for the services: up, down, worker, db and cache."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from wsdbatch import settings
-from wsdbatch.cli.options import group
+from wsdbatch.cli.options import file_argument, group
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
 from wsdbatch.errors import UsageError
 from wsdbatch.progress import notice
 
 app = typer.Typer()
-app.add_typer(db := group("The database's schema and address."), name="db")
+app.add_typer(db := group("The database's schema, address and backups."), name="db")
 app.add_typer(cache := group("The cache of sense-pair similarities."), name="cache")
 
 
@@ -53,7 +54,6 @@ def worker(
     from wsdbatch.local.services import default_workers
     from wsdbatch.workers.app import run_worker
 
-    settings.lease_seconds()  # a bad value is refused now rather than on every chunk
     service, slots = connect(), concurrency or default_workers()
     notice(f"Working with {slots} processes")
     run_worker(service, slots)
@@ -75,6 +75,28 @@ def db_url() -> None:
     from wsdbatch.jobs.service import find_service
 
     print(find_service().database_url)
+
+
+@db.command("backup")
+def db_backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
+    """Write everything that is stored to one file."""
+    from wsdbatch.jobs.service import find_service
+    from wsdbatch.local.backups import back_up
+
+    if file.exists():
+        raise UsageError(f"{file} exists; a backup never overwrites a file")
+    back_up(find_service().engine, file)
+    notice(f"Wrote {file}")
+
+
+@db.command("restore")
+def db_restore(file: Annotated[Path, file_argument("A file from `db backup`")]) -> None:
+    """Fill an empty database from a backup."""
+    from wsdbatch.jobs.service import find_service
+    from wsdbatch.local.backups import restore
+
+    restore(find_service().engine, file)
+    notice(f"Restored {file}")
 
 
 @cache.command("list")

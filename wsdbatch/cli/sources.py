@@ -115,11 +115,11 @@ def space_import(
 
 
 def _follow(service: "Service", job_id: int, detach: bool) -> None:
-    from wsdbatch.jobs import control
+    from wsdbatch.jobs import following
 
     notice(f"Submitted job {job_id}")
     if not detach:
-        control.require_success(control.wait(service, job_id))
+        following.finish(service, job_id)
 
 
 add_list_and_remove(thesauri, "thesaurus")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from wsdbatch.errors import UsageError
 from wsdbatch.experiments.description import Experiment, Series, Table
-from wsdbatch.jobs import builds, catalogue, control
+from wsdbatch.jobs import builds, catalogue, control, following
 from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.submission import Request, submit
 from wsdbatch.lexicon.words import parts_of_speech
@@ -61,7 +61,7 @@ def run_experiment(
     distinct = {request.title: request for request in requests.values()}
     submitted = {title: submit(service, request) for title, request in distinct.items()}
     for job_id in submitted.values():
-        control.require_success(control.wait(service, job_id))
+        following.finish(service, job_id)
     jobs = {place: submitted[request.title] for place, request in requests.items()}
     with service.engine.connect() as connection:
         return [
@@ -96,7 +96,7 @@ def _ensure_space(
         control.resume(service, job_id := found.details["job_id"])
     else:
         return
-    control.require_success(control.wait(service, job_id))
+    following.finish(service, job_id)
 
 
 def _series_rows(

@@ -1,36 +1,16 @@
-"""Following and steering jobs."""
+"""Finding and steering jobs."""
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.jobs.service import MAX_WAKES, Service
-from wsdbatch.progress import bar, notice
-from wsdbatch.store.results import Rows, query
 from wsdbatch.store.tables import build_parts, chunks, job_resources, jobs, resources, runs
 
 ACTIVE = ("queued", "running")
 RESUMABLE = (*ACTIVE, "failed")
-_PATIENCE = 15  # seconds that workers get to start, before their absence is mentioned
-
-_STATUS = """
-    select jobs.id as job_id, title as job, jobs.state, stages.task as stage, done, total,
-        round(extract(epoch from coalesce(finished_at, now()) - created_at), 1)::float as seconds,
-        (select coalesce(sum(slots), 0) from workers
-         where alive_until > now() and needs = any(offers))::int as workers,
-        error
-    from jobs
-    join stages on (stages.job_id, stages.number) = (jobs.id, jobs.stage),
-    lateral (
-        select coalesce(sum(stop - start) filter (where state = 'done'), 0) as done,
-            sum(stop - start) as total, min(error) as error
-        from chunks where (job_id, stage) = (jobs.id, jobs.stage)
-    ) as progress
-    where jobs.id = any(:job_ids) order by jobs.id
-"""
 
 
 def job_ids(connection: Connection, states: Sequence[str] | None = None) -> list[int]:
@@ -51,43 +31,12 @@ def latest_evaluation(connection: Connection) -> int:
     return job_id
 
 
-def status(connection: Connection, wanted: Sequence[int]) -> Rows:
-    return query(connection, _STATUS, job_ids=list(wanted))
-
-
-def wait(service: Service, job_id: int) -> dict[str, Any]:
-    """Show each stage's progress until the job ends, and give its last status."""
-    job = _poll(service, job_id)
-    attended: float | None = time.monotonic()
-    while job["state"] in ACTIVE:
-        stage = job["stage"]
-        with bar(f"Job {job_id}, {stage}", total=job["total"], initial=job["done"]) as progress:
-            while job["state"] in ACTIVE and job["stage"] == stage:
-                progress.update(job["done"] - progress.n)
-                if job["workers"]:
-                    attended = time.monotonic()
-                elif attended and time.monotonic() - attended > _PATIENCE:
-                    notice("No live worker can do this job; start one with `wsdbatch worker`")
-                    attended = None
-                time.sleep(0.2)
-                job = _poll(service, job_id)
-            if job["state"] not in ("failed", "cancelled"):
-                progress.update(progress.total - progress.n)
-    return job
-
-
-def require_success(job: dict[str, Any]) -> None:
-    if job["state"] == "failed":
-        advice = f"`wsdbatch resume {job['job_id']}` tries the failed part again"
-        raise WsdError(f"job {job['job_id']} failed: {job['error']}\n{advice}")
-    if job["state"] == "cancelled":
-        raise WsdError(f"job {job['job_id']} was cancelled")
-
-
 def resume(service: Service, job_id: int) -> bool:
     """Queue again all that is not done, without waiting for leases to run out."""
+    unfinished = chunks.c.job_id == job_id, chunks.c.state != "done"
+    first_open = select(func.min(chunks.c.stage)).where(*unfinished).scalar_subquery()
     with service.engine.begin() as connection:
-        if not _steer(connection, job_id, state="queued", finished_at=None):
+        if not _steer(connection, job_id, state="queued", finished_at=None, stage=first_open):
             return False
     service.wake(MAX_WAKES)
     return True
@@ -123,11 +72,3 @@ def _steer(connection: Connection, job_id: int, **values: Any) -> bool:
     unfinished = update(chunks).where(chunks.c.job_id == job_id, chunks.c.state != "done")
     connection.execute(unfinished.values(state="queued", attempts=0, token=None, error=None))
     return True
-
-
-def _poll(service: Service, job_id: int) -> dict[str, Any]:
-    with service.engine.connect() as connection:
-        found = status(connection, [job_id]).dicts()
-    if not found:
-        raise WsdError(f"job {job_id} was removed")
-    return found[0]

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from wsdbatch.datasets.inventory import LEXICAL_SAMPLE
 from wsdbatch.datasets.model import Example
+from wsdbatch.errors import WsdError
 from wsdbatch.jobs.leases import Commit, Lease
 from wsdbatch.jobs.runs import Run, by_word, runs_of
 from wsdbatch.jobs.toolbox import Toolbox
@@ -40,6 +41,14 @@ def train(lease: Lease, toolbox: Toolbox) -> Commit:
     return commit
 
 
+def words_of(engine: Engine, lease: Lease) -> list[range]:
+    """A chunk of training, divided by word."""
+    with engine.connect() as connection:
+        dataset_id = runs_of(connection, lease.job_id)[0].dataset_id
+        words = by_word(load_range(connection, dataset_id, lease.span, 0))
+    return [range(group[0].number, group[-1].number + 1) for group in words.values()]
+
+
 def answers(run: Run, chunk: Sequence[Stored], toolbox: Toolbox) -> Iterator[tuple[Stored, Answer]]:
     groups = defaultdict(list)
     for stored in chunk:
@@ -47,6 +56,8 @@ def answers(run: Run, chunk: Sequence[Stored], toolbox: Toolbox) -> Iterator[tup
     with toolbox.engine.connect() as connection:
         models = load_models(connection, run.model_signature, {key.word for key in groups})
     for key, group in groups.items():
+        if key not in models:
+            raise WsdError(f"training failed for {key.word.lemma}")
         found = run.method.predict(models[key], [stored.instance for stored in group], toolbox)
         senses = sense_keys(key.word, toolbox)
         yield from ((s, run.method.decide(e, senses)) for s, e in zip(group, found, strict=True))

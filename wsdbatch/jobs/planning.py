@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, func, insert, update
 
 from wsdbatch.store.tables import chunks, job_resources, jobs, stages
 
@@ -14,6 +14,7 @@ class Stage(NamedTuple):
     task: str
     spec: Mapping[str, Any]
     spans: Sequence[range]
+    essential: bool = True
 
 
 def create_job(connection: Connection, title: str, needs: str, resource_ids: Iterable[int]) -> int:
@@ -25,14 +26,23 @@ def create_job(connection: Connection, title: str, needs: str, resource_ids: Ite
 
 
 def add_stages(connection: Connection, job_id: int, planned: Iterable[Stage]) -> None:
-    for number, (task, spec, spans) in enumerate(planned):
+    for number, (task, spec, spans, essential) in enumerate(planned):
         connection.execute(
-            insert(stages).values(job_id=job_id, number=number, task=task, spec=spec)
+            insert(stages).values(
+                job_id=job_id, number=number, task=task, spec=spec, essential=essential
+            )
         )
         rows = [
             {"job_id": job_id, "stage": number, "start": s.start, "stop": s.stop} for s in spans
         ]
         connection.execute(insert(chunks), rows)
+
+
+def finish_job(connection: Connection, job_id: int) -> None:
+    """For a job that turns out to need no work."""
+    connection.execute(
+        update(jobs).where(jobs.c.id == job_id).values(state="done", finished_at=func.now())
+    )
 
 
 def pack(groups: Iterable[range], size: int) -> list[range]:

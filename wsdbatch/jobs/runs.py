@@ -21,8 +21,11 @@ class Run(NamedTuple):
 
 
 def runs_of(connection: Connection, job_id: int) -> list[Run]:
+    """Those that need work."""
     found = []
-    for row in connection.execute(select(runs).where(runs.c.job_id == job_id).order_by("id")):
+    for row in connection.execute(
+        select(runs).where(runs.c.job_id == job_id, ~runs.c.reused).order_by("id")
+    ):
         training = row.signed | {"dataset": None, "pos": None}
         training["params"] = row.params | {"backoff": None}
         method = method_class(row.method)(**row.params)

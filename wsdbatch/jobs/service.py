@@ -10,7 +10,7 @@ from wsdbatch.store.database import check_schema, open_engine
 
 QUEUE = "wsdbatch"
 WAKE_TASK = "wsdbatch.work"
-MAX_WAKES = 256
+MAX_WAKES = 64  # each worker passes its wake-up on, and any beyond these find work by themselves
 
 
 class Service:
@@ -30,9 +30,16 @@ class Service:
             task_default_queue=QUEUE,
             task_ignore_result=True,
             accept_content=["json"],
-            broker_transport_options={"socket_connect_timeout": 5, "socket_timeout": 30},
+            broker_transport_options={
+                "max_retries": 0,
+                "socket_connect_timeout": 5,
+                "socket_timeout": 30,
+                "health_check_interval": 10,
+            },
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
+            worker_cancel_long_running_tasks_on_connection_loss=False,
+            worker_lost_wait=1,
             worker_prefetch_multiplier=1,
             worker_enable_remote_control=False,
         )
@@ -43,10 +50,10 @@ class Service:
         from kombu.exceptions import OperationalError
 
         try:
-            with self.celery.connection_for_write() as connection:
-                connection.ensure_connection(max_retries=0)
-                for _ in range(min(chunks, MAX_WAKES)):
-                    self.celery.send_task(WAKE_TASK, connection=connection, retry=False)
+            for _ in range(min(chunks, MAX_WAKES)):
+                self.celery.send_task(
+                    WAKE_TASK, retry_policy={"max_retries": 1, "interval_step": 0}
+                )
         except OperationalError:
             notice("The broker does not answer; work is stored, and starts once it is back")
 

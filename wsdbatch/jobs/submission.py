@@ -8,16 +8,18 @@ from sqlalchemy import Connection, insert
 
 from wsdbatch.errors import UsageError
 from wsdbatch.jobs import catalogue
-from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, pack
+from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
 from wsdbatch.jobs.service import MAX_WAKES, Service
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH
 from wsdbatch.local.builtins import TRAINING_SETS
 from wsdbatch.methods.base import Learner, Method
 from wsdbatch.methods.parameters import DATASET, NONE, expand
 from wsdbatch.methods.registry import code_version, method_class
+from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
 from wsdbatch.store.datasets import shared_instances, word_ranges
 from wsdbatch.store.resources import Resource
+from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
 
 CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
@@ -34,6 +36,7 @@ class Request:
     grid: Mapping[str, Sequence[str]]
     pos: Sequence[str] = PARTS_OF_SPEECH
     chunk_size: int | None = None
+    fresh: bool = False  # whether to compute answers even where an earlier run has them
 
     def __post_init__(self) -> None:
         self.resource_names()
@@ -108,6 +111,12 @@ def submit(service: Service, request: Request) -> int:
             described = {"params": asdict(variant), "uses": list(variant.uses)}
             rows.append(run | described | {"signed": signed, "signature": sign(signed)})
         connection.execute(insert(runs), rows)
+        reused = [] if request.fresh else reuse_answers(connection, job_id)
+        if reused:
+            notice(f"{len(reused)} of {len(variants)} runs reuse the answers of earlier ones")
+        if len(reused) == len(variants):
+            finish_job(connection, job_id)
+            return job_id
         add_stages(connection, job_id, _stages(variants, words, request.chunk_size))
     service.wake(MAX_WAKES)
     return job_id
@@ -141,5 +150,7 @@ def _stages(
         size = min(max(even, CHUNK_SIZES.start), CHUNK_SIZES.stop, MAX_ANSWERS // len(variants))
     whole_words = pack(words, size)
     if isinstance(variants[0], Learner):
-        yield Stage("train", {}, whole_words)
+        yield Stage(
+            "train", {}, whole_words, essential=False
+        )  # the other words can still be scored
     yield Stage("score", {}, cut(whole_words, size))

@@ -36,7 +36,8 @@ class Toolbox:
         return CachedMeasure(self.engine, name, measure) if name in GLOSS_MEASURES else measure
 
     def source(self, name: str) -> Thesaurus | WordSpace:
-        return _open_source(self.engine, self.resource(SOURCE, name).id)
+        found = self.resource(SOURCE, name)
+        return _open_source(self.engine, found.id, found.kind, found.checksum)
 
     def _read_inventory(self, dataset_id: int) -> Inventory:
         with self.engine.connect() as connection:
@@ -50,9 +51,11 @@ class Toolbox:
 
 
 @lru_cache(maxsize=4)
-def _open_source(engine: Engine, source_id: int) -> Thesaurus | WordSpace:
-    """Kept between chunks. An id is never used twice, so what it names cannot go stale."""
+def _open_source(
+    engine: Engine, source_id: int, kind: str, _checksum: str | None
+) -> Thesaurus | WordSpace:
+    """Kept between chunks. The checksum is among the arguments, so that nothing can go stale."""
+    if kind == "thesaurus":
+        return StoredThesaurus(engine, source_id)
     with engine.connect() as connection:
-        if resources.by_id(connection, source_id).kind == "space":
-            return load_space(connection, source_id)
-    return StoredThesaurus(engine, source_id)
+        return load_space(connection, source_id)

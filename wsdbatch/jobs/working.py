@@ -1,25 +1,33 @@
 """What a worker does when it is woken, and when it looks for work by itself."""
 
 import logging
+import signal
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache
+from math import ceil
 
+import psycopg
+from celery.exceptions import SoftTimeLimitExceeded
 from sqlalchemy import Engine, delete, func
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
 from wsdbatch.jobs import builds, evaluation, learning, leases
-from wsdbatch.jobs.leases import Commit, Lease
+from wsdbatch.jobs.leases import Commit, Lease, LeaseLostError
+from wsdbatch.jobs.planning import cut
 from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.methods.registry import code_version, method_names
+from wsdbatch.store.database import is_outage
 from wsdbatch.store.tables import workers
 
 PATROL_SECONDS = 2
+PIECES = 16  # that a failing chunk is divided into
 TASKS: dict[str, Callable[[Lease, Toolbox], Commit]] = {
     "train": learning.train,
     "score": evaluation.score,
@@ -37,25 +45,58 @@ logger = logging.getLogger(__name__)
 @cache
 def offers() -> list[str]:
     """The code that this worker has. It leaves alone any job that needs other code."""
-    return [builds.CODE_VERSION, *map(code_version, method_names())]
-
-
-def work(service: Service) -> None:
-    """Do one chunk if there is one, and pass the wake-up on."""
-    engine = service.engine
-    if (lease := leases.claim(engine, offers())) is None:
-        return
-    if lease.attempts > leases.MAX_ATTEMPTS:
-        freed = leases.fail(engine, lease, f"{leases.MAX_ATTEMPTS} workers were lost on one chunk")
-    else:
+    found = [builds.CODE_VERSION]
+    for name in method_names():
         try:
-            with _renewing(engine, lease):
-                commit = TASKS[lease.task](lease, Toolbox(engine))
-            freed = leases.complete(engine, lease, commit)
-        except Exception as error:
-            logger.exception("Job %d failed to %s %s", lease.job_id, lease.task, lease.span)
-            freed = leases.fail(engine, lease, f"{type(error).__name__}: {error}")
-    service.wake(max(freed, 1))
+            found.append(code_version(name))
+        except Exception:
+            logger.exception("The method %s cannot be loaded", name)
+    return found
+
+
+def work(service: Service, holder: str) -> None:
+    """Do one chunk if there is one, and pass the wake-up on."""
+    try:
+        if lease := leases.claim(service.engine, offers(), holder):
+            service.wake(max(_attempt(service.engine, lease), 1))
+    except DBAPIError as error:  # the patrol finds the work again
+        logger.warning("The database does not answer: %s", error.orig)
+
+
+def _attempt(engine: Engine, lease: Lease) -> int:
+    if lease.abandoned and lease.attempts > 2:
+        # Two workers have been lost on it. Trying it again as it is might lose a third.
+        pieces = _pieces(engine, lease)
+        if len(pieces) > 1 or lease.attempts > leases.MAX_ATTEMPTS:
+            return leases.fail(engine, lease, lease.error or "its worker stopped answering", pieces)
+    try:
+        with _holding(engine, lease):
+            return leases.complete(engine, lease, TASKS[lease.task](lease, Toolbox(engine)))
+    except LeaseLostError:
+        return 0
+    except Exception as error:
+        cause = getattr(error, "orig", error)
+        if is_outage(cause):
+            logger.warning("Job %d is held up: %s", lease.job_id, cause)
+            time.sleep(1)
+            leases.put_back(engine, lease, _describe(cause))
+            return 0
+        logger.exception("Job %d failed to %s %s", lease.job_id, lease.task, lease.span)
+        return leases.fail(engine, lease, _describe(cause), _pieces(engine, lease))
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, SoftTimeLimitExceeded):
+        return f"it took over {settings.chunk_seconds()} seconds (WSDBATCH_CHUNK_SECONDS)"
+    if isinstance(error, psycopg.errors.DiskFull):
+        return "the database's disk is full; work goes on once there is room"
+    return f"{type(error).__name__}: {error}"
+
+
+def _pieces(engine: Engine, lease: Lease) -> Sequence[range]:
+    if lease.task == "train":
+        return learning.words_of(engine, lease)
+    return cut([lease.span], ceil(len(lease.span) / PIECES))
 
 
 def patrol(service: Service, name: str, slots: int, idle: int) -> None:
@@ -67,20 +108,32 @@ def patrol(service: Service, name: str, slots: int, idle: int) -> None:
         connection.execute(report.on_conflict_do_update(index_elements=["name"], set_=state))
         long_gone = workers.c.alive_until < func.now() - timedelta(days=1)
         connection.execute(delete(workers).where(long_gone))
+        leases.end_stale_writers(connection)
         waiting = idle > 0 and leases.has_work(connection, offers())
     if waiting:
         service.wake(idle)
 
 
 @contextmanager
-def _renewing(engine: Engine, lease: Lease) -> Iterator[None]:
-    finished = threading.Event()
+def _holding(engine: Engine, lease: Lease) -> Iterator[None]:
+    """Keep the lease alive, and interrupt the work if it is lost all the same."""
+    finished, lost = threading.Event(), threading.Event()
+    worker = threading.get_ident()
 
     def renew() -> None:
-        while not finished.wait(settings.lease_seconds() / 4):
+        while not (
+            lost.is_set() or finished.wait(min(settings.lease_seconds() / 4, PATROL_SECONDS))
+        ):
             with suppress(DBAPIError):  # the next try may be in time
-                leases.renew(engine, lease)
+                if not leases.renew(engine, lease):
+                    lost.set()
+                    signal.pthread_kill(worker, signal.SIGUSR2)
 
+    def interrupt(*_: object) -> None:
+        if lost.is_set() and not finished.is_set():
+            raise LeaseLostError
+
+    signal.signal(signal.SIGUSR2, interrupt)
     threading.Thread(target=renew, daemon=True).start()
     try:
         yield

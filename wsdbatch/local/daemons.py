@@ -55,7 +55,10 @@ class Daemon:
             )
         with written_whole(self._record) as scratch:
             scratch.write_text(json.dumps([child.pid, _start_time(psutil.Process(child.pid))]))
-        if not _wait(lambda: child.poll() is not None or ready()) or child.poll() is not None:
+        self.wait_until(ready)
+
+    def wait_until(self, ready: Callable[[], bool]) -> None:
+        if not (wait_for(lambda: not self.process() or ready()) and self.process()):
             last = self.log.read_text(errors="replace").splitlines()[-3:]
             raise WsdError("\n".join([f"{self.name} did not start; {self.log} ends:", *last]))
 
@@ -63,7 +66,7 @@ class Daemon:
         if process := self.process():
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, self.stop_signal)
-            if not _wait(lambda: self.process() is None):
+            if not wait_for(lambda: self.process() is None):
                 raise WsdError(f"{self.name} (process {process.pid}) did not stop")
         self._record.unlink(missing_ok=True)
 
@@ -73,7 +76,7 @@ def _start_time(process: psutil.Process) -> float:
     return round(float(process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)), 2)
 
 
-def _wait(condition: Callable[[], bool]) -> bool:
+def wait_for(condition: Callable[[], bool]) -> bool:
     deadline = time.monotonic() + PATIENCE
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -5,16 +5,17 @@ import pwd
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import psutil
 import psycopg
 
 from wsdbatch import settings
 from wsdbatch.errors import WsdError
-from wsdbatch.local.daemons import Daemon
+from wsdbatch.local.daemons import Daemon, wait_for
 from wsdbatch.local.programs import program
 
 NAME = "wsdbatch"  # of the database and of its owner, a role with no special rights
@@ -43,10 +44,29 @@ def start(daemon: Daemon, sockets: Path) -> None:
     data = daemon.folder / "postgres"
     if not data.exists():
         _initialise(data)
+    _clear_up_after_crash(data, sockets)
     options = SETTINGS | {"unix_socket_directories": sockets}
     with _handed_over(data) as (path, process_options):
         command = [program("postgres"), "-D", path, *(f"--{k}={v}" for k, v in options.items())]
-        daemon.start(command, lambda: _is_ready(sockets), **process_options)
+        daemon.start(command, lambda: is_ready(sockets), **process_options)
+
+
+def _clear_up_after_crash(data: Path, sockets: Path) -> None:
+    """Wait for a killed server's processes to go, and then remove its locks.
+
+    PostgreSQL would do the latter itself, but not while nobody has collected the dead process.
+    """
+
+    def all_gone() -> bool:
+        found = (process.info for process in psutil.process_iter(["name", "cwd"]))
+        return {"name": "postgres", "cwd": str(data)} not in found
+
+    if (lock := data / "postmaster.pid").exists() and wait_for(all_gone):
+        with suppress(ValueError, psutil.NoSuchProcess):
+            server = psutil.Process(int(lock.read_text().partition("\n")[0]))
+            if server.status() == psutil.STATUS_ZOMBIE:
+                for stale in lock, *sockets.glob("*.lock"):
+                    stale.unlink()
 
 
 def _initialise(data: Path) -> None:
@@ -94,5 +114,5 @@ def _run(command: list[Any], given: str, options: dict[str, Any]) -> None:
         raise WsdError(f"could not create the database: {result.stderr.strip()}")
 
 
-def _is_ready(sockets: Path) -> bool:
+def is_ready(sockets: Path) -> bool:
     return psycopg.pq.PGconn.ping(url(sockets).encode()) == psycopg.pq.Ping.OK

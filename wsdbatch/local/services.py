@@ -49,6 +49,8 @@ class PrivateServices:
                 notice(f"Starting private services in {self.home}; `wsdbatch down` stops them")
                 _private_folder(self._database_sockets, postgres.account().pw_uid)
                 postgres.start(self.postgres, self._database_sockets)
+            else:
+                self.postgres.wait_until(lambda: postgres.is_ready(self._database_sockets))
             if not (self.valkey.process() and self._broker_answers()):
                 self._start_broker()
             if workers is not None and workers != self._wanted_workers():
@@ -91,6 +93,8 @@ class PrivateServices:
         engine.dispose()
         if count := self._wanted_workers():
             environment = os.environ | {
+                "WSDBATCH_LEASE_SECONDS": str(settings.lease_seconds()),
+                "WSDBATCH_CHUNK_SECONDS": str(settings.chunk_seconds()),
                 "WSDBATCH_DATABASE_URL": self.database_url,
                 "WSDBATCH_BROKER_URL": self.broker_url,
                 "WSDBATCH_CACHE": str(settings.cache()),

@@ -21,7 +21,8 @@ class Resources(Protocol):
 
     lexicon: Lexicon
 
-    def measure(self, name: str) -> Measure: ...
+    def measure(self, name: str) -> Measure:
+        """The measure behind the similarity cache."""
 
     def source(self, name: str) -> Thesaurus | WordSpace: ...
 

@@ -1,5 +1,8 @@
 """The content words around a target."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 from wsdbatch.datasets.model import Instance, Token
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
@@ -11,15 +14,12 @@ def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int)
     Stop words, words that WordNet lacks and the target's own lemma are not content.
     """
 
-    def content(tokens: list[Token]) -> list[Word]:
-        words = (Word(token.lemma, token.pos) for token in tokens)
-        return [
-            word
-            for word in words
-            if word.lemma not in (instance.word.lemma, instance.phrase.lemma)
-            and word.lemma not in lexicon.stop_words
-            and lexicon.wordnet.senses(word)
-        ]
+    excluded = instance.word.lemma, instance.phrase.lemma
 
-    left, right = map(content, instance.context(reach))
-    return list(dict.fromkeys(left[-window:] + right[:window]))
+    def nearest(tokens: Iterable[Token]) -> list[Word]:
+        kept = (t for t in tokens if t.lemma not in lexicon.stop_words and t.lemma not in excluded)
+        words = (Word(token.lemma, token.pos) for token in kept)
+        return list(islice(filter(lexicon.wordnet.senses, words), window))
+
+    left, right = instance.context(reach)
+    return list(dict.fromkeys(nearest(reversed(left))[::-1] + nearest(right)))

@@ -8,7 +8,13 @@ from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.base import Evidence, Resources, Untrained, sense_keys
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.parameters import parameter
-from wsdbatch.similarity.measures import DEFAULT_MEASURE, GLOSS_MEASURES, MEASURES, best_of_words
+from wsdbatch.similarity.measures import (
+    DEFAULT_MEASURE,
+    GLOSS_MEASURES,
+    MEASURES,
+    best_of_words,
+    load_measure,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +46,7 @@ class Lesk(Measuring):
         contexts = [context_words(one, lexicon, self.sentences, self.window) for one in instances]
         column = {other: i for i, other in enumerate(set().union(*contexts))}
         similarity = best_of_words(
-            resources.measure(self.measure),
+            load_measure(lexicon, self.measure),  # so few pairs are quicker computed than cached
             lexicon.wordnet.synsets_of(word),
             [lexicon.wordnet.synsets_of(other) for other in column],
         )

@@ -1,7 +1,9 @@
 """Connections, and the schema's version."""
 
+import errno
 from pathlib import Path
 
+import psycopg
 from sqlalchemy import Connection, Engine, create_engine, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
@@ -26,9 +28,22 @@ def open_engine(url: str) -> Engine:
         parsed.set(drivername="postgresql+psycopg"),
         pool_pre_ping=True,
         hide_parameters=True,
-        # Statements are not prepared on the server, so a pooler such as PgBouncer can sit between.
-        connect_args={"connect_timeout": 10, "keepalives_idle": 30, "prepare_threshold": None},
+        connect_args={
+            # A server that is cut off must give an error soon, rather than silence for hours.
+            "connect_timeout": 10,
+            "keepalives_idle": 10,
+            "keepalives_interval": 5,
+            "tcp_user_timeout": 30_000,
+            "prepare_threshold": None,  # so that a pooler such as PgBouncer can sit between
+        },
     )
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database or the disk is at fault, so that the same work may succeed later."""
+    if isinstance(error, psycopg.OperationalError | psycopg.errors.IdleInTransactionSessionTimeout):
+        return not (error.sqlstate or "").startswith("54")  # those are limits that the work exceeds
+    return isinstance(error, OSError) and error.errno == errno.ENOSPC
 
 
 def lock(connection: Connection, name: str) -> None:

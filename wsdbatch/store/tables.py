@@ -185,6 +185,7 @@ stages = Table(
     _key("number", Integer),
     _required("task", Text),
     _required("spec", JSONB),
+    _required("essential", Boolean),  # whether a failed chunk keeps later stages from starting
 )
 chunks = Table(
     "chunks",
@@ -196,6 +197,7 @@ chunks = Table(
     _required("state", Text, server_default="queued"),
     _required("attempts", Integer, server_default="0"),
     Column("token", Uuid),
+    Column("holder", Text),  # the id of the Celery task that has the lease
     Column("lease_until", DateTime(timezone=True)),
     Column("error", Text),
     ForeignKeyConstraint(
@@ -237,7 +239,9 @@ runs = Table(
     _required("uses", ARRAY(Text)),
     _required("signature", Text),
     _required("signed", JSONB),  # what the signature is the checksum of
+    _required("reused", Boolean, server_default="false"),  # whether its answers were given to it
     Index("runs_by_job", "job_id"),
+    Index("runs_by_signature", "signature"),
 )
 answers = Table(
     "answers",

@@ -1,0 +1,1 @@
+"""Benchmarks and the fault suite. Run each as `python -m benchmarks.NAME`."""

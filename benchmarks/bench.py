@@ -1,0 +1,66 @@
+"""Private services of a benchmark's own, driven through the command line."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+
+from wsdbatch.jobs.service import Service
+from wsdbatch.local.services import PrivateServices
+
+
+class Bench:
+    def __init__(self, home: Path, **settings: str) -> None:
+        shared = "WSDBATCH_DATABASE_URL", "WSDBATCH_BROKER_URL"
+        self.environment = {k: v for k, v in os.environ.items() if k not in shared}
+        self.environment |= {"WSDBATCH_HOME": str(home), **settings}
+        self.private = PrivateServices(home)
+        self.service = Service(self.private.database_url, self.private.broker_url)
+
+    def spawn(self, *arguments: object) -> subprocess.Popen[str]:
+        command = [sys.executable, "-m", "wsdbatch", *map(str, arguments)]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, env=self.environment, stdout=pipe, stderr=pipe, text=True)
+
+    def __call__(self, *arguments: object) -> str:
+        process = self.spawn(*arguments)
+        out, err = process.communicate()
+        if process.returncode:
+            raise RuntimeError(f"{arguments}: {err}")
+        return out
+
+    def rows(self, *arguments: object) -> list[dict[str, Any]]:
+        return list(json.loads(self(*arguments, "--format", "json")))
+
+    def value(self, query: str) -> Any:
+        with self.service.engine.begin() as connection:
+            return connection.exec_driver_sql(query).scalar()
+
+    def worker_processes(self) -> list[psutil.Process]:
+        parent = self.private.workers.process()
+        return parent.children() if parent else []
+
+    def answers_checksum(self, job_id: int) -> tuple[int, str]:
+        """How many answers a job has, and a checksum of all that is stored about them."""
+        of_job = f"from instance_results join runs on id = run_id where job_id = {job_id}"
+        row = "concat_ws(' ', signature, instance, answer, correct, tied, details)"
+        checksum = self.value(f"select sum(hashtextextended({row}, 0))::text {of_job}")
+        return self.value(f"select count(*) {of_job}"), checksum
+
+
+@contextmanager
+def own_services(**settings: str) -> Iterator[Bench]:
+    with TemporaryDirectory() as folder:
+        bench = Bench(Path(folder).resolve() / "home", **settings)
+        try:
+            bench("up")
+            yield bench
+        finally:
+            bench("down")

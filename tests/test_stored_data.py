@@ -1,0 +1,57 @@
+"""What a database holds stays readable: through upgrades, and through backup and restore."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import TINY_KEY, TINY_XML, Cli
+
+from wsdbatch.local.programs import program
+
+# One dump for each released schema, with a data set, a thesaurus, a space and two jobs.
+RELEASED = sorted((Path(__file__).parent / "released").glob("*.sql"))
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
+def test_a_released_database_opens_whole(own_wsd, dump):
+    wsd = own_wsd
+    wsd("up", "--workers", "0")
+    empty = "--command=drop schema public cascade; create schema public"
+    command = [
+        program("psql"),
+        wsd.private.database_url,
+        "--set=ON_ERROR_STOP=1",
+        empty,
+        "-f",
+        dump,
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    wsd("down")
+
+    (run,) = wsd.rows("results", 2)
+    assert (run["total"], run["attempted"], run["correct"]) == (5, 4, 2)
+    assert wsd.answers(run)[1]["answer"] == "dog%1:05:00::"
+    assert wsd.sql("select neighbour from thesaurus_entries") == [{"neighbour": "lender"}]
+    assert len(wsd.sql("select * from word_vectors")) == 2
+    assert wsd.answers(wsd.run("tiny", "vote", "source=words"))[0]["answer"] == "bank%1:14:00::"
+
+
+def test_backup_and_restore(own_wsd, write, tmp_path):
+    old, backup = own_wsd, tmp_path / "backup"
+    old("dataset", "import", "tiny", write("t.xml", TINY_XML), "--key", write("k", TINY_KEY))
+    finished = old.run("tiny", "lesk")
+    old("up", "--workers", "0")
+    old("submit", "tiny", "random")
+    old("db", "backup", backup)
+    assert "never overwrites" in old("db", "backup", backup, status=2).err
+    assert "holds data" in old("db", "restore", backup, status=1).err
+
+    new = Cli(tmp_path / "new")
+    try:
+        new("db", "restore", write("junk", "no backup"), status=1)
+        new("db", "restore", backup)
+        assert new.rows("results", 1) == [finished]
+        assert new.answers(finished) == old.answers(finished)
+        assert new.rows("status", 2, "--watch")[0]["state"] == "done"
+    finally:
+        new("down")
