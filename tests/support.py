@@ -14,7 +14,6 @@ from wsdbatch.datasets.model import Instance, Token
 from wsdbatch.jobs.service import Service
 from wsdbatch.lexicon.words import Word
 from wsdbatch.local.services import PrivateServices
-from wsdbatch.similarity.measures import load_measure
 
 TINY_XML = """<?xml version="1.0" encoding="UTF-8"?>
 <corpus lang="en" source="tiny">
@@ -99,17 +98,6 @@ class Cli:
         return self.sql(
             f"select {columns} from instance_results where run_id = {run['run_id']} order by 1"
         )
-
-
-class Library:
-    """Resources for calling a method with no service."""
-
-    def __init__(self, lexicon, **sources):
-        self.lexicon = lexicon
-        self.source = sources.__getitem__
-
-    def measure(self, name):
-        return load_measure(self.lexicon, name)
 
 
 def instance_of(text, lemma, pos, id_="t"):

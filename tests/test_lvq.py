@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from support import Library, instance_of
+from support import instance_of
 
 from wsdbatch.datasets.model import Example
 from wsdbatch.lexicon.words import Word
+from wsdbatch.local.offline import OfflineResources
 from wsdbatch.methods import quantisation
 from wsdbatch.methods.base import Training
 from wsdbatch.methods.features import RELATIONS, relation_paragraph
@@ -54,14 +55,14 @@ def test_the_kernel_agrees_with_the_equations(seed, margin):
 def best(method, examples, text, lexicon):
     examples = [Example(instance_of(t, "bank", "n"), (label,)) for t, label in examples.items()]
     model = method.fit(
-        Training(Word("bank", "n"), [RIVER, MONEY], {"train": examples}), Library(lexicon)
+        Training(Word("bank", "n"), [RIVER, MONEY], {"train": examples}), OfflineResources(lexicon)
     )
-    (evidence,) = method.predict(model, [instance_of(text, "bank", "n")], Library(lexicon))
+    (evidence,) = method.predict(model, [instance_of(text, "bank", "n")], OfflineResources(lexicon))
     return method.decide(evidence, [RIVER, MONEY]).label
 
 
 @pytest.mark.parametrize(
-    "method", [Lvq(), Lvq(latent=2), Lvq(rule="lvq1"), Lvq.of(recipe="paper", wordnet="off")]
+    "method", [Lvq(), Lvq(latent=0), Lvq(rule="lvq1"), Lvq.of(recipe="paper", wordnet="off")]
 )
 def test_it_learns(lexicon, method):
     examples = {"the river bank flooded": RIVER, "my bank lent money": MONEY}

@@ -1,9 +1,10 @@
 from collections import Counter
 
 import pytest
-from support import Library, instance_of
+from support import instance_of
 
 from wsdbatch.errors import UsageError
+from wsdbatch.local.offline import OfflineResources
 from wsdbatch.methods.base import Answer, Evidence, disambiguate
 from wsdbatch.methods.baselines import FirstSense, RandomSense
 from wsdbatch.methods.lesk import Lesk
@@ -12,7 +13,7 @@ from wsdbatch.methods.vote import Vote
 
 
 def answer(method, instance, lexicon):
-    return disambiguate([method], instance.word, [instance], Library(lexicon))[0][0]
+    return disambiguate([method], instance.word, [instance], OfflineResources(lexicon))[0][0]
 
 
 def test_ties_go_to_the_lower_sense_number():

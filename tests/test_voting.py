@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from scipy import sparse
-from support import Library, instance_of
+from support import instance_of
 
 from wsdbatch.lexicon.words import Word
+from wsdbatch.local.offline import OfflineResources
 from wsdbatch.methods.vote import Vote
 from wsdbatch.similarity.measures import load_measure
 from wsdbatch.spaces.space import WordSpace
@@ -28,7 +29,7 @@ def thesaurus(weighted=True, **entries):
 
 def related(vote, source, text, lexicon):
     instance = instance_of(text, *BANK)
-    ((lemmas, weights),) = vote.related(BANK, [instance], Library(lexicon, own=source))
+    ((lemmas, weights),) = vote.related(BANK, [instance], OfflineResources(lexicon, own=source))
     return dict(zip(lemmas, weights, strict=True))
 
 
@@ -43,7 +44,9 @@ def test_the_papers_equations(lexicon):
         bank={"bank": 1, "zorp": 1, "creative": 1, "lender": 0.5, "shore": 0.2, "x": 0.1}
     )
     vote = replace(PAPER, context="none", k=2)
-    (evidence,) = vote.score(BANK, [instance_of("bank", *BANK)], Library(lexicon, own=source))
+    (evidence,) = vote.score(
+        BANK, [instance_of("bank", *BANK)], OfflineResources(lexicon, own=source)
+    )
     lender, shore = (overlaps(lexicon, "bank", voter).max(axis=1) for voter in ("lender", "shore"))
     expected = 0.5 * lender / lender.sum() + 0.2 * shore / shore.sum()
     assert list(evidence.scores.values()) == pytest.approx(expected)
@@ -103,7 +106,7 @@ def test_a_sweep_gives_what_each_run_gives_alone(lexicon):
         "ridge",
         "turn",
     ]
-    library = Library(lexicon, own=thesaurus(weighted=False, bank=dict.fromkeys(nouns)))
+    library = OfflineResources(lexicon, own=thesaurus(weighted=False, bank=dict.fromkeys(nouns)))
     instances = [instance_of(text, *BANK) for text in ("river bank boat", "bank money loan")]
     variants = [
         Vote(source="own", k=k, context=c) for k in (1, 4, 99) for c in ("none", "sentence")

@@ -15,13 +15,21 @@ SCORES = """
 COUNTS = "count(label) as attempted, coalesce(sum(credit), 0) as correct"
 
 
+# In `all`, the id of a text begins with the name of the data set that it is from.
+SOURCE = "case when item ~ '[.]d[0-9]+$' then split_part(item, '.', 1) else resources.name end"
+
+
 def scores_by(columns: str) -> str:
     return f"""
-        select runs.id as run_id, counts.* from runs join jobs on jobs.id = job_id, lateral (
+        select runs.id as run_id, counts.*
+        from runs join jobs on jobs.id = job_id join resources on resources.id = dataset_id,
+        lateral (
             select {columns}, {SCORES} from (
-                select {columns}, count(*) as total, {COUNTS}
-                from instances left join answers on run_id = runs.id and instance = number
-                where dataset_id = runs.dataset_id and pos = any(runs.pos)
+                select {columns}, count(*) as total, {COUNTS} from (
+                    select *, {SOURCE} as source
+                    from instances left join answers on run_id = runs.id and instance = number
+                    where dataset_id = runs.dataset_id and pos = any(runs.pos)
+                ) as covered
                 group by {columns}
             ) as grouped
         ) as counts
@@ -42,6 +50,10 @@ VIEWS = {
     ),
     "pos_scores": ("A row for each run and part of speech", scores_by("pos")),
     "word_scores": ("A row for each run and word", scores_by("lemma, pos")),
+    "polysemy_scores": ("A row for each run and number of senses", scores_by("polysemy")),
+    "source_scores": ("A row for each run and part of its data set", scores_by("source")),
+    "first_sense_scores": ("Runs by whether the first sense is right", scores_by("gold_is_first")),
+    "seen_scores": ("Runs by whether training showed a right sense", scores_by("gold_was_seen")),
     "grain_scores": (
         "A row for each run and grain; without a sense map, the three are alike",
         f"""
@@ -57,11 +69,13 @@ VIEWS = {
     ),
     "instance_results": (
         "A row for each instance that a run has dealt with",
-        """
-        select run_id, name as instance, lemma, instances.pos, label as answer, gold,
-            credit as correct, backed_off, tied, polysemy, reason, details
+        f"""
+        select run_id, instances.name as instance, lemma, instances.pos, label as answer, gold,
+            credit as correct, backed_off, tied, polysemy, {SOURCE} as source,
+            gold_is_first, gold_was_seen, reason, answers.details
         from answers
         join runs on runs.id = run_id
+        join resources on resources.id = runs.dataset_id
         join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
         """,
     ),
@@ -143,6 +157,9 @@ COLUMNS = {
     "backed_off": "Whether the answer is the first sense, given for lack of evidence",
     "tied": "Whether several senses had the best score, so that the lowest sense number won",
     "polysemy": "How many senses the word has in WordNet 3.0",
+    "source": "In `all`, the data set that the instance is from; otherwise the data set itself",
+    "gold_is_first": "Whether the first sense in WordNet is right",
+    "gold_was_seen": "Whether a right sense was in the training data; null if there was none",
     "reason": "Why there is no answer",
     "details": "What the method notes about the answer, such as the k that voting reached",
     "stage": "The step of the job, such as train or score",

@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch.cli.options import Encoding, Output, RunId, file_argument, file_option, group
+from wsdbatch.cli.options import Encoding, Output, Pos, RunId, file_argument, file_option, group
 from wsdbatch.cli.output import Format, FormatOption, show, write_lines
+from wsdbatch.cli.results import show_runs
 from wsdbatch.errors import UsageError
 from wsdbatch.files import UTF8
+from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.progress import notice
 
 app = typer.Typer()
@@ -54,3 +56,23 @@ def answers_export(run: RunId, output: Output = None) -> None:
 
     with connect().engine.connect() as connection:
         write_lines(answer_lines(connection, run), output)
+
+
+@answers.command("import")
+def answers_import(
+    dataset: Annotated[str, typer.Argument(help="The data set that they answer")],
+    file: Annotated[Path, file_argument("A system's answers")],
+    name: Annotated[str, typer.Option(help="The system's name")],
+    pos: Pos = None,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Store another system's answers as a run."""
+    from wsdbatch.findings.importing import import_answers
+    from wsdbatch.jobs.service import connect
+    from wsdbatch.store.results import job_results
+
+    engine = connect().engine
+    job_id = import_answers(engine, dataset, file, name, parts_of_speech(pos or []), encoding)
+    with engine.connect() as connection:
+        show_runs(job_results(connection, [job_id]), form)

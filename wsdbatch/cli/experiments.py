@@ -1,23 +1,17 @@
 """The command that runs a whole experiment."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from wsdbatch.cli.options import CORPUS_HELP, Encoding
+from wsdbatch.cli.options import CORPUS_HELP, Encoding, Image, ImageOption
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
+from wsdbatch.cli.tables import plain
 from wsdbatch.files import UTF8
 from wsdbatch.progress import notice
 
 app = typer.Typer()
-
-
-class Image(StrEnum):
-    PNG = "png"
-    SVG = "svg"
-    PDF = "pdf"
 
 
 @app.command()
@@ -25,7 +19,7 @@ def reproduce(
     experiment: Annotated[str, typer.Argument(help="voting, lvq, or a TOML file of your own")],
     corpus: Annotated[list[str] | None, typer.Argument(help=CORPUS_HELP)] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for figures")] = Path(),
-    image: Annotated[Image, typer.Option(case_sensitive=False)] = Image.PNG,
+    image: ImageOption = Image.PNG,
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -41,9 +35,9 @@ def reproduce(
     tables = list(zip(described.table, results, strict=True))
     if form is Format.TABLE:
         for table, rows in tables:
-            print(f"\n{table.title}\n")
+            print(f"\n{plain(table.title)}\n")
             show_dicts([c for c in COLUMNS if any(r.get(c) is not None for r in rows)], rows, form)
-            print(f"\n{table.note}" * bool(table.note))
+            print(f"\n{plain(table.note)}" * bool(table.note))
     else:
         everything = [row | {"table": table.title} for table, rows in tables for row in rows]
         show_dicts(["table", *COLUMNS], everything, form)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Job, Wait, group
+from wsdbatch.cli.options import Job, Pos, Wait, group
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.results import show_runs
 from wsdbatch.lexicon.words import parts_of_speech
@@ -25,7 +25,7 @@ def submit(
     parameters: Annotated[
         list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")
     ] = None,
-    pos: Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")] = None,
+    pos: Pos = None,
     wait: Wait = False,
     chunk_size: Annotated[int | None, typer.Option(min=1, help="Instances in a chunk")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Reuse no earlier run's answers")] = False,

@@ -1,5 +1,6 @@
 """The `wsdbatch` command, and the way its errors reach the user."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -11,12 +12,14 @@ from wsdbatch.cli import (
     datasets,
     demo,
     experiments,
+    findings,
     jobs,
     results,
     services,
     sources,
     words,
 )
+from wsdbatch.cli.tables import plain
 from wsdbatch.errors import UsageError, WsdError
 
 app = typer.Typer(
@@ -26,7 +29,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in demo, jobs, results, answers, experiments, words, services, datasets, sources:
+for module in (
+    demo,
+    jobs,
+    results,
+    findings,
+    answers,
+    experiments,
+    words,
+    services,
+    datasets,
+    sources,
+):
     app.add_typer(module.app)
 
 
@@ -46,12 +60,16 @@ def _options(
 
 
 def main() -> None:
+    # Workers' processes are the parallelism. One thread each keeps every sum in one order, also
+    # when `explain` repeats it.
+    for library in "OMP", "OPENBLAS", "MKL":
+        os.environ[f"{library}_NUM_THREADS"] = "1"
     try:
         app(prog_name="wsdbatch")
     except Exception as error:
         if (message := _explanation(error)) is None:
             raise
-        print(f"Error: {message}", file=sys.stderr)
+        print("Error:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
 
 

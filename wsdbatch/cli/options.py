@@ -1,6 +1,7 @@
 """Arguments and options that several commands take."""
 
 import codecs
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,18 @@ RunId = Annotated[int, typer.Argument(help="A run's id, as `wsdbatch results` sh
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file  [default: print]")
 ]
+
+
+Pos = Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")]
+
+
+class Image(StrEnum):
+    PNG = "png"
+    SVG = "svg"
+    PDF = "pdf"
+
+
+ImageOption = Annotated[Image, typer.Option(case_sensitive=False, help="The format of plots")]
 
 
 def _known_encoding(name: str) -> str:

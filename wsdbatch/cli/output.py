@@ -1,9 +1,8 @@
-"""Printing rows as a table, CSV or JSON. Users' text stays text in each."""
+"""Printing rows in the format asked for."""
 
 import csv
 import json
 import math
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -13,21 +12,31 @@ from typing import Annotated, Any
 
 import typer
 
+from wsdbatch.cli import tables
 from wsdbatch.files import UTF8, written_whole
-from wsdbatch.methods.parameters import as_typed
 
 
 class Format(StrEnum):
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+    @property
+    def is_for_programs(self) -> bool:
+        return self in (Format.CSV, Format.JSON)
 
 
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print")
 ]
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LAYOUTS = {
+    Format.TABLE: tables.terminal_lines,
+    Format.MARKDOWN: tables.markdown_lines,
+    Format.LATEX: tables.latex_lines,
+}
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -41,7 +50,7 @@ def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) ->
         writer.writerow(map(_csv_cell, columns))
         writer.writerows(map(_csv_cell, row) for row in rows)
     else:
-        _print_table(columns, list(rows))
+        print(*_LAYOUTS[form](columns, list(rows)), sep="\n")
 
 
 def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: Format) -> None:
@@ -75,28 +84,6 @@ def _csv_cell(value: Any) -> Any:
     if isinstance(value, list):
         value = " ".join(map(str, value))
     # The apostrophe keeps a spreadsheet from running the text as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value
-
-
-def _print_table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    padded = []
-    for at, name in enumerate(columns):
-        values = [row[at] for row in rows]
-        numbers = [value for value in values if isinstance(value, int | float | Decimal)]
-        whole = all(math.isfinite(number) and number == int(number) for number in numbers)
-        cells = [_CONTROL.sub(" ", _text(value, 0 if whole else 4)) for value in [name, *values]]
-        width = max(map(len, cells))
-        cells.insert(1, "-" * width)
-        padded.append([cell.rjust(width) if numbers else cell.ljust(width) for cell in cells])
-    for line in zip(*padded, strict=True):
-        print("  ".join(line).rstrip())
-
-
-def _text(value: Any, decimals: int = 4) -> str:
-    if isinstance(value, dict):
-        return " ".join(f"{name}={as_typed(item)}" for name, item in value.items())
-    if isinstance(value, list):
-        return " ".join(map(_text, value))
-    if isinstance(value, float):
-        return f"{value:.{decimals}f}"
-    return "" if value is None else str(value)
+    return (
+        f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA) else value
+    )

@@ -1,11 +1,9 @@
 """Commands that read results."""
 
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Job
 from wsdbatch.cli.output import Format, FormatOption, show, show_dicts
 
 if TYPE_CHECKING:
@@ -16,31 +14,28 @@ app = typer.Typer()
 SCORES = ["total", "attempted", "correct", "precision", "recall", "f1"]
 
 
-class Breakdown(StrEnum):
-    RUN = "run"
-    POS = "pos"
-    WORD = "word"
-    INSTANCE = "instance"
-    GRAIN = "grain"
-
-
 @app.command()
 def results(
-    job: Job = None,
+    jobs: Annotated[
+        list[int] | None, typer.Argument(help="Jobs' ids  [default: the latest]")
+    ] = None,
     by: Annotated[
-        Breakdown, typer.Option(case_sensitive=False, help="A row for each")
-    ] = Breakdown.RUN,
+        str, typer.Option(help="run, pos, word, instance, grain, polysemy, source, first or seen")
+    ] = "run",
+    average: Annotated[
+        str, typer.Option(help="micro (over instances) or macro (over words)")
+    ] = "micro",
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Show the scores of a job, by default the latest."""
+    """Show the scores of jobs."""
     from wsdbatch.jobs.control import checked_job, latest_evaluation
     from wsdbatch.jobs.service import connect
     from wsdbatch.store.results import job_results
 
     with connect().engine.connect() as connection:
-        job_id = latest_evaluation(connection) if job is None else checked_job(connection, job)
-        rows = job_results(connection, [job_id], by)
-    if by is Breakdown.RUN:
+        job_ids = [checked_job(connection, job) for job in jobs or [latest_evaluation(connection)]]
+        rows = job_results(connection, job_ids, by.lower(), average.lower())
+    if "params" in rows.columns:
         show_runs(rows, form)
     else:
         show(*rows, form)
@@ -59,22 +54,14 @@ def sql(
 
 
 def show_runs(rows: "Rows", form: Format) -> None:
-    """To fit a screen, the table shows only the parameters that vary or are not the default."""
-    if form is not Format.TABLE:
+    """To fit a page, people are shown fewer columns, and no parameter that is at its default."""
+    if form.is_for_programs:
         show(*rows, form)
         return
+    from wsdbatch.reports.labels import telling_params
+
     runs = rows.dicts()
-    shown = {
-        name for run in runs for name in run["params"].items() ^ _defaults(run["method"]).items()
-    }
-    for run in runs:
-        run["params"] = {k: v for k, v in run["params"].items() if k in dict(shown)}
-    show_dicts(["job_id", "run_id", "dataset", "method", "params", "state", *SCORES], runs, form)
-
-
-def _defaults(method: str) -> dict[str, object]:
-    from wsdbatch.methods.parameters import parameters_of
-    from wsdbatch.methods.registry import method_class, method_names
-
-    declared = parameters_of(method_class(method)) if method in method_names() else {}
-    return {name: one.default for name, one in declared.items()}
+    for run, params in zip(runs, telling_params(runs), strict=True):
+        run["params"] = params
+    columns = ["job_id", "run_id", "dataset", "method", "params", "state", *SCORES]
+    show_dicts(columns if form is Format.TABLE else [*columns[2:5], *SCORES[-3:]], runs, form)

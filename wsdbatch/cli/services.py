@@ -1,6 +1,5 @@
 """Commands for the services: up, down, worker, db and cache."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -47,9 +46,6 @@ def worker(
     ] = None,
 ) -> None:
     """Work on jobs until stopped."""
-    # The processes are the parallelism. One thread each also keeps sums in one order.
-    for library in "OMP", "OPENBLAS", "MKL":
-        os.environ[f"{library}_NUM_THREADS"] = "1"
     from wsdbatch.jobs.service import connect
     from wsdbatch.local.services import default_workers
     from wsdbatch.workers.app import run_worker

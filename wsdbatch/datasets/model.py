@@ -75,12 +75,15 @@ class Dataset:
         sentences = dict(enumerate(self.sentences))
         return (in_context(target, sentences, reach) for target in self.targets)
 
+    def candidates(self, wordnet: WordNet) -> Iterator[list[str]]:
+        """Each target's senses in WordNet, in the data set's spelling."""
+        for instance in self.instances():
+            yield [self.inventory.spell(sense.key) for sense in wordnet.senses(instance.phrase)]
+
     def summary(self, wordnet: WordNet) -> dict[str, int]:
         """Sizes, and the gold keys and instances that no sense of the target in WordNet matches."""
-        reached = []
-        for target, instance in zip(self.targets, self.instances(), strict=True):
-            labels = {self.inventory.spell(sense.key) for sense in wordnet.senses(instance.phrase)}
-            reached.append([key in labels for key in target.gold])
+        pairs = zip(self.targets, self.candidates(wordnet), strict=True)
+        reached = [[key in senses for key in target.gold] for target, senses in pairs]
         return {
             "instances": len(self.targets),
             "words": len({target.word for target in self.targets}),

@@ -22,20 +22,21 @@ def score(lease: Lease, toolbox: Toolbox) -> Commit:
         reach = max(run.method.reach for run in runs)
         chunk = load_range(connection, runs[0].dataset_id, lease.span, reach)
     groups = toolbox.inventory(runs[0].dataset_id).groups
-    spell = {run.id: _speller(run, toolbox) for run in runs}
+    spell = {run.id: speller(run, toolbox) for run in runs}
     rows = []
-    for run, stored, (sense, *notes) in _answers(runs, chunk, toolbox):
+    for run, stored, (sense, *notes), seen in _answers(runs, chunk, toolbox):
         label = sense and spell[run.id](sense)
+        was_seen = None if seen is None else any(spell[run.id](one) in stored.gold for one in seen)
         earned = credits({label: 1.0} if label else {}, stored.gold, groups)
-        rows.append((run.id, stored.number, label, *notes, *earned))
+        rows.append((run.id, stored.number, label, *notes, was_seen, *earned))
     return lambda connection: copy_rows(connection, answers, rows)
 
 
 def _answers(
     runs: Sequence[Run], chunk: Sequence[Stored], toolbox: Toolbox
-) -> Iterator[tuple[Run, Stored, Answer]]:
+) -> Iterator[tuple[Run, Stored, Answer, list[str] | None]]:
     if isinstance(runs[0].method, Learner):
-        yield from ((run, *pair) for run in runs for pair in learning.answers(run, chunk, toolbox))
+        yield from ((run, *row) for run in runs for row in learning.answers(run, chunk, toolbox))
         return
     phrases = defaultdict(list)
     for stored in chunk:
@@ -44,10 +45,10 @@ def _answers(
         instances = [stored.instance for stored in group]
         found = disambiguate([run.method for run in runs], phrase, instances, toolbox)
         for run, given in zip(runs, found, strict=True):
-            yield from ((run, *pair) for pair in zip(group, given, strict=True))
+            yield from ((run, *pair, None) for pair in zip(group, given, strict=True))
 
 
-def _speller(run: Run, toolbox: Toolbox) -> Callable[[str], str]:
+def speller(run: Run, toolbox: Toolbox) -> Callable[[str], str]:
     """Answers go into the data set's spelling. Between lexical samples, labels stay as learnt."""
     scored = toolbox.inventory(run.dataset_id)
     if isinstance(run.method, Learner) and run.method.train != NONE:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
 from sqlalchemy import Connection, Engine
 
 from wsdbatch.datasets.inventory import LEXICAL_SAMPLE
@@ -16,6 +17,8 @@ from wsdbatch.methods.base import Answer, Learner, Model, Training, sense_keys
 from wsdbatch.methods.parameters import DATASET, NONE
 from wsdbatch.store.datasets import Stored, load_range, load_words
 from wsdbatch.store.models import ModelKey, load_models, save_models, trained
+
+SEEN = "labels seen in training"  # kept with each model
 
 
 def train(lease: Lease, toolbox: Toolbox) -> Commit:
@@ -32,7 +35,11 @@ def train(lease: Lease, toolbox: Toolbox) -> Commit:
         # Models last as long as their training set, or the lexicon if they have none.
         owner = ("lexicon", "wordnet") if learner.train == NONE else (DATASET, learner.train)
         for key, training in _trainings(learner, missing, toolbox):
-            fitted[toolbox.resource(*owner).id][key] = learner.fit(training, toolbox)
+            seen = {
+                label for own in training.examples.values() for _, labels in own for label in labels
+            }
+            model = {**learner.fit(training, toolbox), SEEN: np.array(sorted(seen), str)}
+            fitted[toolbox.resource(*owner).id][key] = model
 
     def commit(connection: Connection) -> None:
         for resource_id, models in sorted(fitted.items()):
@@ -49,7 +56,10 @@ def words_of(engine: Engine, lease: Lease) -> list[range]:
     return [range(group[0].number, group[-1].number + 1) for group in words.values()]
 
 
-def answers(run: Run, chunk: Sequence[Stored], toolbox: Toolbox) -> Iterator[tuple[Stored, Answer]]:
+def answers(
+    run: Run, chunk: Sequence[Stored], toolbox: Toolbox
+) -> Iterator[tuple[Stored, Answer, list[str]]]:
+    """Each with the labels that its model was trained on."""
     groups = defaultdict(list)
     for stored in chunk:
         groups[_model_key(run, stored)].append(stored)
@@ -60,7 +70,16 @@ def answers(run: Run, chunk: Sequence[Stored], toolbox: Toolbox) -> Iterator[tup
             raise WsdError(f"training failed for {key.word.lemma}")
         found = run.method.predict(models[key], [stored.instance for stored in group], toolbox)
         senses = sense_keys(key.word, toolbox)
-        yield from ((s, run.method.decide(e, senses)) for s, e in zip(group, found, strict=True))
+        for stored, evidence in zip(group, found, strict=True):
+            yield stored, run.method.decide(evidence, senses), models[key][SEEN].tolist()
+
+
+def model_for(run: Run, stored: Stored, toolbox: Toolbox) -> Model:
+    key = _model_key(run, stored)
+    with toolbox.engine.connect() as connection:
+        if (model := load_models(connection, key.signature, [key.word]).get(key)) is None:
+            raise WsdError("the run's models were removed with their training set")
+    return model
 
 
 def _fold(stored: Stored, folds: int) -> int:

@@ -20,17 +20,15 @@ class Run(NamedTuple):
     model_signature: str  # leaves out whatever training does not depend on
 
 
+def as_run(row: Any) -> Run:
+    training = row.signed | {"dataset": None, "pos": None, "params": row.params | {"backoff": None}}
+    return Run(row.id, row.dataset_id, method_class(row.method)(**row.params), sign(training))
+
+
 def runs_of(connection: Connection, job_id: int) -> list[Run]:
     """Those that need work."""
-    found = []
-    for row in connection.execute(
-        select(runs).where(runs.c.job_id == job_id, ~runs.c.reused).order_by("id")
-    ):
-        training = row.signed | {"dataset": None, "pos": None}
-        training["params"] = row.params | {"backoff": None}
-        method = method_class(row.method)(**row.params)
-        found.append(Run(row.id, row.dataset_id, method, sign(training)))
-    return found
+    wanted = select(runs).where(runs.c.job_id == job_id, ~runs.c.reused).order_by(runs.c.id)
+    return list(map(as_run, connection.execute(wanted)))
 
 
 def by_word(loaded: Iterable[Stored]) -> dict[Word, list[Stored]]:

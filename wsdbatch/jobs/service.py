@@ -3,10 +3,14 @@
 from functools import cache, cached_property
 from typing import Any
 
+from sqlalchemy import func, select
+
 from wsdbatch import settings
 from wsdbatch.errors import UsageError
+from wsdbatch.local.services import PrivateServices
 from wsdbatch.progress import notice
 from wsdbatch.store.database import check_schema, open_engine
+from wsdbatch.store.tables import workers
 
 QUEUE = "wsdbatch"
 WAKE_TASK = "wsdbatch.work"
@@ -20,6 +24,7 @@ class Service:
         self.database_url = database_url
         self.broker_url = broker_url
         self.engine = open_engine(database_url)
+        self.private: PrivateServices | None = None
 
     @cached_property
     def celery(self) -> Any:
@@ -45,6 +50,15 @@ class Service:
         )
         return app
 
+    def renew_workers(self, needs: str) -> None:
+        """Restart private workers that started before a method was installed or changed."""
+        offered = select(func.bool_or(workers.c.offers.contains([needs])))
+        with self.engine.connect() as connection:
+            outdated = connection.scalar(offered.where(workers.c.alive_until > func.now())) is False
+        if outdated and self.private:
+            notice("Restarting the workers, which do not have this code yet")
+            self.private.restart_workers()
+
     def wake(self, chunks: int) -> None:
         """Tell workers that there is work. A message holds nothing, and losing it loses nothing."""
         from kombu.exceptions import OperationalError
@@ -61,19 +75,19 @@ class Service:
 _service = cache(Service)  # one pool of connections for each database
 
 
-def find_service(workers: int | None = None) -> Service:
+def find_service(processes: int | None = None) -> Service:
     """The shared servers if the settings name them, or else private ones, started if need be."""
     if shared := settings.shared_servers():
         return _service(*shared)
-    from wsdbatch.local.services import PrivateServices
-
     private = PrivateServices(settings.home())
-    private.start(workers)
-    return _service(private.database_url, private.broker_url)
+    private.start(processes)
+    service = _service(private.database_url, private.broker_url)
+    service.private = private
+    return service
 
 
-def connect(workers: int | None = None) -> Service:
+def connect(processes: int | None = None) -> Service:
     """The same, with a schema that this code can use."""
-    service = find_service(workers)
+    service = find_service(processes)
     check_schema(service.engine)
     return service

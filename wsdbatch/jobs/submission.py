@@ -17,7 +17,7 @@ from wsdbatch.methods.parameters import DATASET, NONE, expand
 from wsdbatch.methods.registry import code_version, method_class
 from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
-from wsdbatch.store.datasets import shared_instances, word_ranges
+from wsdbatch.store.datasets import present_parts_of_speech, shared_instances, word_ranges
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
@@ -87,11 +87,10 @@ def submit(service: Service, request: Request) -> int:
         catalogue.check_name(engine, *name)
     loaded = {name: catalogue.ensure(engine, *name) for name in names}
     dataset, lexicon = loaded[names[0]], catalogue.ensure_lexicon(engine)
-    pos = [one for one in PARTS_OF_SPEECH if one in request.pos]
 
     with engine.begin() as connection:
-        if not (words := word_ranges(connection, dataset.id, pos)):
-            raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(pos)}")
+        pos = present_parts_of_speech(connection, dataset, request.pos)
+        words = word_ranges(connection, dataset.id, pos)
         for training in _trained_on_whole(variants):
             _refuse_leak(connection, dataset, loaded[DATASET, training])
         needs = code_version(request.method)
@@ -118,6 +117,7 @@ def submit(service: Service, request: Request) -> int:
             finish_job(connection, job_id)
             return job_id
         add_stages(connection, job_id, _stages(variants, words, request.chunk_size))
+    service.renew_workers(needs)
     service.wake(MAX_WAKES)
     return job_id
 

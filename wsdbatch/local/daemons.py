@@ -76,8 +76,8 @@ def _start_time(process: psutil.Process) -> float:
     return round(float(process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)), 2)
 
 
-def wait_for(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + PATIENCE
+def wait_for(condition: Callable[[], bool], seconds: float = PATIENCE) -> bool:
+    deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
     return met

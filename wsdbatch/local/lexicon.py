@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import cache
 from pathlib import Path
 
 from wsdbatch.lexicon.lexicon import Lexicon, cached_lexicon
@@ -9,6 +10,7 @@ from wsdbatch.local.nltk_data import nltk_part
 from wsdbatch.signatures import files_checksum
 
 
+@cache
 def local_lexicon() -> Lexicon:
     parts = map(nltk_part, ["wordnet", "wordnet_ic", "stopwords"])
     plain = [path for folder in parts for path in folder.iterdir()]

@@ -13,7 +13,7 @@ from filelock import FileLock
 from wsdbatch import settings
 from wsdbatch.errors import WsdError
 from wsdbatch.local import postgres
-from wsdbatch.local.daemons import Daemon
+from wsdbatch.local.daemons import Daemon, wait_for
 from wsdbatch.local.programs import program
 from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
@@ -58,6 +58,15 @@ class PrivateServices:
                 self._worker_count.write_text(str(workers))
             if not self.workers.process():
                 self._start_workers()
+
+    def restart_workers(self) -> None:
+        """Let them finish their chunks if they can do so soon."""
+        with FileLock(self.home / "lock"):
+            if process := self.workers.process():
+                process.terminate()
+                wait_for(lambda: self.workers.process() is None, seconds=10)
+            self.workers.stop()
+            self._start_workers()
 
     def stop(self) -> bool:
         """Stop at once, and say whether anything ran. Queued work stays in the database."""

@@ -46,6 +46,14 @@ class Evidence:
         return cls(scores if any(scores.values()) else {}, details)
 
 
+class Reason(NamedTuple):
+    """A part of a sense's score, for `explain`."""
+
+    sense: str
+    what: str
+    amount: float
+
+
 class Answer(NamedTuple):
     label: str | None
     tied: bool = False
@@ -125,6 +133,15 @@ class Untrained(Method, ABC):
         """Score for every run of a sweep. Override it to share work among them."""
         return [variant.score(word, instances, resources) for variant in variants]
 
+    def weigh(self, instance: Instance, resources: Resources) -> Evidence:
+        """The evidence about one instance; none if there is nothing to choose between."""
+        polysemous = len(sense_keys(instance.phrase, resources)) > 1
+        return self.score(instance.phrase, [instance], resources)[0] if polysemous else Evidence()
+
+    def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
+        """What the scores are made of."""
+        return []
+
 
 Model = Mapping[str, NDArray[Any]]
 """What was learnt about one word: arrays of numbers or text, so that storing needs no pickle."""
@@ -158,6 +175,10 @@ class Learner(Method, ABC):
         self, model: Model, instances: Sequence[Instance], resources: Resources
     ) -> list[Evidence]:
         """Weigh the candidates in each instance by itself."""
+
+    def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
+        """What the scores are made of."""
+        return []
 
 
 def sense_keys(word: Word, resources: Resources) -> list[str]:

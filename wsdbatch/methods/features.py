@@ -74,7 +74,8 @@ def _head_features(token: Token, tag: str, lexicon: Lexicon) -> Features:
     synsets = lexicon.wordnet.synsets_of(Word(lemma, "n"))
     for synset in synsets:  # all senses alike, so that sense order plays no part
         for ancestor in [synset, *lexicon.wordnet.ancestors(synset)][:-2]:
-            found[f"#{ancestor}"] = found.get(f"#{ancestor}", 0) + 0.5 / len(synsets)
+            name = f"{lexicon.wordnet.synset(ancestor).lemmas[0]}#{ancestor}"
+            found[name] = found.get(name, 0) + 0.5 / len(synsets)
     return found
 
 

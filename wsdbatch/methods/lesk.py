@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wsdbatch.datasets.model import Instance
 from wsdbatch.lexicon.words import Word
-from wsdbatch.methods.base import Evidence, Resources, Untrained, sense_keys
+from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained, sense_keys
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.parameters import parameter
 from wsdbatch.similarity.measures import (
@@ -14,7 +14,10 @@ from wsdbatch.similarity.measures import (
     MEASURES,
     best_of_words,
     load_measure,
+    shared_words,
 )
+
+SHARED_SHOWN = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,3 +58,18 @@ class Lesk(Measuring):
             Evidence.from_support(keys, similarity[:, [column[c] for c in context]].sum(axis=1))
             for context in contexts
         ]
+
+    def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
+        """Each context word, with the words that the two senses' glosses share."""
+        wordnet, measure = resources.lexicon.wordnet, load_measure(resources.lexicon, self.measure)
+        found = []
+        for other in context_words(instance, resources.lexicon, self.sentences, self.window):
+            synsets = wordnet.synsets_of(other)
+            for sense in wordnet.senses(instance.phrase):
+                (scores,) = measure([sense.synset], synsets)
+                shared = shared_words(measure, sense.synset, synsets[scores.argmax()])[
+                    :SHARED_SHOWN
+                ]
+                what = f"{other.lemma} ({' '.join(shared)})" if shared else other.lemma
+                found.append(Reason(sense.key, what, float(scores.max())))
+        return found

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wsdbatch.arrays import pack_words, unpack_words
 from wsdbatch.datasets.model import Instance
 from wsdbatch.datasets.vectors import PARAGRAPH, context_bag
 from wsdbatch.errors import UsageError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.methods import features
-from wsdbatch.methods.base import Evidence, Learner, Model, Resources, Training
+from wsdbatch.methods.base import Evidence, Learner, Model, Reason, Resources, Training
 from wsdbatch.methods.features import RELATIONS, Features
 from wsdbatch.methods.parameters import DATASET, NONE, parameter
 from wsdbatch.spaces.building import latent
@@ -61,7 +62,7 @@ class Lvq(Learner):
     decay: float = parameter(0.5, "how fast a word's weight falls with distance", most=5)
     collocations: bool = parameter(True, "the words next to the target, in order, as features")
     pos: bool = parameter(True, "part-of-speech features")
-    latent: int = parameter(0, "dimensions of latent semantics to add", most=1000)
+    latent: int = parameter(30, "dimensions of latent semantics to add", most=1000)
     seed: int = parameter(0, "orders the inputs")
     recipe: str = parameter(
         "best", "the defaults: the best found, or the paper's", ("best", "paper")
@@ -91,7 +92,7 @@ class Lvq(Learner):
         in_contexts = Counter(name for groups, _ in contexts for group in groups for name in group)
         model: dict[str, NDArray[Any]] = {
             "labels": np.array(labels),
-            "features": np.frombuffer("\n".join(in_contexts).encode(), np.uint8),
+            "features": pack_words(in_contexts),
             "idf": np.log(len(contexts) / np.array(list(in_contexts.values()))),
         }
         inputs = self._inputs([groups for groups, _ in contexts], model, training=True)
@@ -119,6 +120,21 @@ class Lvq(Learner):
         contexts = [self._features(instance, resources.lexicon) for instance in instances]
         inputs = _unit_rows(self._inputs(contexts, dict(model), training=False))
         return [Evidence.from_support(labels, row) for row in inputs @ model["prototypes"].T]
+
+    def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
+        """Each feature's part in the cosine with each prototype."""
+        if not len(model["labels"]):
+            return []
+        inputs = self._inputs(
+            [self._features(instance, resources.lexicon)], dict(model), training=False
+        )
+        (vector,), names = _unit_rows(inputs).toarray(), unpack_words(model["features"])
+        found = []
+        for label, prototype in zip(model["labels"].tolist(), model["prototypes"], strict=True):
+            parts = (vector * prototype).tolist()
+            found += [Reason(label, *pair) for pair in zip(names, parts, strict=False) if pair[1]]
+            found.append(Reason(label, "latent semantics", sum(parts[len(names) :])))
+        return found
 
     def _contexts(
         self, training: Training, lexicon: Lexicon
@@ -150,9 +166,7 @@ class Lvq(Learner):
     def _inputs(
         self, contexts: Sequence[list[Features]], model: dict[str, NDArray[Any]], training: bool
     ) -> sparse.csr_array:
-        column = {
-            name: at for at, name in enumerate(model["features"].tobytes().decode().split("\n"))
-        }
+        column = {name: at for at, name in enumerate(unpack_words(model["features"]))}
         words = _matrix([groups[:1] for groups in contexts], column)
         others = _matrix([groups[1:] for groups in contexts], column)
         if training or self.words != "tfidf":  # the paper weighs a test context by frequency alone

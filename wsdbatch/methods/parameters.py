@@ -105,6 +105,8 @@ def expand(owner: Any, grid: Mapping[str, Sequence[str]]) -> list[dict[str, Any]
     for name, texts in grid.items():
         if name not in known:
             raise UnknownNameError("parameter", name, known)
+        if not texts:
+            raise UsageError(f"{name} has no value")
         axes[name] = list(dict.fromkeys(known[name].parse(name, text) for text in texts))
     if (runs := math.prod(map(len, axes.values()))) > MAX_RUNS:
         raise UsageError(f"a sweep has at most {MAX_RUNS:,} runs, and this one has {runs:,}")

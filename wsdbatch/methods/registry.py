@@ -1,10 +1,14 @@
 """Finds methods by name, this package's own as well as those of other packages."""
 
+import inspect
+import sys
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 
 from wsdbatch.errors import UnknownNameError
 from wsdbatch.methods.base import Method
+from wsdbatch.signatures import file_checksum, sign
 from wsdbatch.similarity import measures
 
 GROUP = "wsdbatch.methods"
@@ -22,6 +26,17 @@ def method_class(name: str) -> type[Method]:
     return found
 
 
+@cache
 def code_version(name: str) -> str:
-    """Changes whenever the method's answers may."""
-    return f"{name} {method_class(name).version}.{measures.VERSION}"
+    """Changes whenever the method's answers may.
+
+    Another package's method is signed with its source too, so an edit can reuse no old answer.
+    """
+    cls = method_class(name)
+    version = f"{name} {cls.version}.{measures.VERSION}"
+    if (package := cls.__module__.partition(".")[0]) == "wsdbatch":
+        return version
+    folders = map(Path, getattr(sys.modules[package], "__path__", []))
+    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    checksums = [file_checksum(path) for path in sources or [Path(inspect.getfile(cls))]]
+    return f"{version} {sign(checksums)[:12]}"

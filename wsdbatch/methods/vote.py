@@ -12,7 +12,7 @@ import numpy as np
 
 from wsdbatch.datasets.model import Instance
 from wsdbatch.lexicon.words import Word
-from wsdbatch.methods.base import Evidence, Resources, sense_keys
+from wsdbatch.methods.base import Evidence, Reason, Resources, sense_keys
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.lesk import Measuring
 from wsdbatch.methods.parameters import SOURCE, parameter
@@ -92,6 +92,16 @@ class Vote(Measuring):
                     )
                     evidence[variant].append(found)
         return [evidence[variant] for variant in variants]
+
+    def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
+        word = instance.phrase
+        (related,) = self.related(word, [instance], resources)
+        (votes,) = self.votes(word, [related], resources)
+        return [
+            Reason(sense, lemma, amount)
+            for lemma, row in zip(related.lemmas, votes.tolist(), strict=True)
+            for sense, amount in zip(sense_keys(word, resources), row, strict=True)
+        ]
 
     def related(
         self, word: Word, instances: Sequence[Instance], resources: Resources

@@ -13,6 +13,7 @@ from wsdbatch.files import written_whole
 Row = Mapping[str, Any]
 
 matplotlib.rcParams["text.parse_math"] = False  # a label with dollar signs stays text
+matplotlib.rcParams["svg.fonttype"] = "none"
 
 
 def plot_table(title: str, metric: str, rows: Sequence[Row]) -> Figure:

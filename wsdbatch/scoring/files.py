@@ -111,11 +111,14 @@ def _shape(field: str) -> str:
 
 
 def read_answers(
-    path: Path, instances: Iterable[tuple[str | None, str]], encoding: str = UTF8
+    path: Path, instances: Iterable[tuple[str | None, str]], encoding: str = UTF8, prefix: str = ""
 ) -> Answers:
-    """`instances` are the key's items and ids. Items must match where both files have them."""
+    """`instances` are the key's items and ids. Items must match where both files have them.
+
+    An id may have `prefix` before it.
+    """
     known = set(instances)
-    by_id = {id_: (item, id_) for item, id_ in known}
+    by_id = {f"{start}{id_}": (item, id_) for start in (prefix, "") for item, id_ in known}
     rows = _rows(path, encoding)
     column = max(
         (0, 1), key=lambda at: sum(by_id.keys() & row.fields[at : at + 1] != set() for row in rows)
@@ -125,7 +128,7 @@ def read_answers(
     for line, fields in rows:
         id_, *tags = fields[column:] or [""]
         found = by_id.get(id_)
-        instance = (fields[0], id_) if column and found and found[0] else found
+        instance = (fields[0], found[1]) if column and found and found[0] else found
         if instance is None or instance not in known:
             ignored["unmatched"] += 1
         elif not tags:

@@ -6,7 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wsdbatch.arrays import pack_words
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.wordnet import (
     HOLONYMS,
@@ -40,6 +42,7 @@ class GlossTable(NamedTuple):
     starts: Integers
     tokens: Integers
     kinds: Integers
+    vocabulary: NDArray[np.uint8]
 
 
 def tokenise(gloss: str) -> list[str]:
@@ -106,7 +109,8 @@ def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
             tokens += words
             kinds += [kind] * len(words)
         starts.append(len(tokens))
-    return GlossTable(*(np.array(v, np.int32) for v in (list(synsets), starts, tokens, kinds)))
+    arrays = [np.array(values, np.int32) for values in (list(synsets), starts, tokens, kinds)]
+    return GlossTable._make([*arrays, pack_words(["", *vocabulary])])
 
 
 def _links_of_first_lemma(synset: Synset, symbols: tuple[str, ...]) -> set[tuple[int, int]]:

@@ -37,6 +37,12 @@ def load_measure(lexicon: Lexicon, name: str) -> Measure:
     return lesk.GlossOverlap(glosses.GlossTable(*table))
 
 
+def shared_words(measure: Measure, first: int, second: int) -> list[str]:
+    """What two synsets' glosses have in common, if the measure is one of glosses."""
+    find = getattr(measure, "shared_words", None)
+    return list(find(first, second)) if find else []
+
+
 def best_of_words(
     measure: Measure, synsets: Sequence[int], words: Sequence[Sequence[int]]
 ) -> NDArray[np.float64]:

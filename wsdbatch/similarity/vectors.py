@@ -6,7 +6,7 @@ IDF. Bags are not scaled to unit length: richly linked senses are the commoner o
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wsdbatch.arrays import pack_words, unpack_words
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.wordnet import HYPERNYMS, Synset
 from wsdbatch.similarity.glosses import lemmatised, tokenise
@@ -27,6 +28,7 @@ class Bags(NamedTuple):
     starts: Integers
     words: Integers
     weights: Floats
+    vocabulary: NDArray[np.uint8]
 
 
 def build_bags(lexicon: Lexicon) -> Bags:
@@ -57,7 +59,7 @@ def build_bags(lexicon: Lexicon) -> Bags:
     idf = np.log(len(synsets) / np.bincount(bags.indices))
     weights = (np.log1p(bags.data) * idf[bags.indices]).astype(np.float32)
     ids, starts, words = (np.array(v, np.int32) for v in (list(row_of), bags.indptr, bags.indices))
-    return Bags(ids, starts, words, weights)
+    return Bags(ids, starts, words, weights, pack_words(vocabulary))
 
 
 class GlossVector:
@@ -66,11 +68,24 @@ class GlossVector:
         self._vocabulary_size = int(bags.words.max()) + 1
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
-        synsets, starts, words, weights = self._bags
+        synsets, starts, words, weights, _ = self._bags
         at_rows, at_columns = (
             synsets.searchsorted(np.asarray(s, np.int32)) for s in (rows, columns)
         )
         return _dot_products(at_rows, at_columns, starts, words, weights, self._vocabulary_size)
+
+    def shared_words(self, first: int, second: int) -> list[str]:
+        """The words of both bags, those that add most to the score first."""
+        synsets, starts, words, weights, _ = self._bags
+        pair = synsets.searchsorted(np.array([first, second], np.int32))
+        one, other = (slice(*starts[at : at + 2]) for at in pair)
+        shared, here, there = np.intersect1d(words[one], words[other], return_indices=True)
+        order = np.argsort(-weights[one][here] * weights[other][there])
+        return [self._words[word] for word in shared[order]]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return unpack_words(self._bags.vocabulary)
 
 
 @njit(cache=True, nogil=True)

@@ -1,4 +1,4 @@
-"""Answers on their way out to, and in from, answer files."""
+"""Finding a run, and writing its answers as an answer file."""
 
 from typing import Any
 
@@ -10,12 +10,19 @@ from wsdbatch.store.datasets import load_inventory
 from wsdbatch.store.tables import answers, instances, jobs, runs
 
 
-def finished_run(connection: Connection, run_id: int) -> Any:
-    """A row of `runs`. Part of a run's answers must not pass for all of them."""
+def find_run(connection: Connection, run_id: int) -> Any:
+    """A row of `runs`, with its job's state."""
     known = connection.scalars(select(runs.c.id).order_by(runs.c.id)).all()
     if run_id not in known:
         raise UnknownNameError("run", run_id, known[-20:])
-    run = connection.execute(select(runs, jobs.c.state).join(jobs).where(runs.c.id == run_id)).one()
+    return connection.execute(
+        select(runs, jobs.c.state).join(jobs).where(runs.c.id == run_id)
+    ).one()
+
+
+def finished_run(connection: Connection, run_id: int) -> Any:
+    """Part of a run's answers must not pass for all of them."""
+    run = find_run(connection, run_id)
     if run.state != "done":
         raise WsdError(f"run {run_id} is {run.state}, not done; see `wsdbatch status {run.job_id}`")
     return run
@@ -26,10 +33,14 @@ def answer_lines(connection: Connection, run_id: int) -> list[str]:
     dataset_id = finished_run(connection, run_id).dataset_id
     item = [] if load_inventory(connection, dataset_id).style == UNIFIED else [instances.c.item]
     query = (
-        select(*item, instances.c.name, answers.c.label)
+        select(*item, instances.c.name, answers.c.label, answers.c.details["weights"])
         .join(answers, answers.c.instance == instances.c.number)
         .where(instances.c.dataset_id == dataset_id, answers.c.run_id == run_id)
         .where(answers.c.label.is_not(None))
         .order_by(instances.c.sentence, instances.c.position)
     )
-    return [" ".join(row) for row in connection.execute(query)]
+    lines = []
+    for *names, label, weights in connection.execute(query):
+        tags = [f"{tag}/{weight}" for tag, weight in weights.items()] if weights else [label]
+        lines.append(" ".join([*names, *tags]))
+    return lines

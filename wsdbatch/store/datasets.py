@@ -1,6 +1,6 @@
 """Data sets in the database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -20,11 +20,13 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.datasets.model import Dataset, Instance, Sentence, Target, Token, in_context
+from wsdbatch.errors import UsageError
 from wsdbatch.lexicon.wordnet import WordNet
-from wsdbatch.lexicon.words import Word
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word
 from wsdbatch.signatures import sign
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.resources import Resource
 from wsdbatch.store.tables import instances, inventories, sentences
 
 
@@ -44,18 +46,7 @@ def save_dataset(
     )
     copy_rows(connection, sentences, sentence_rows)
 
-    targets = sorted(dataset.targets, key=lambda target: (target.word.pos, target.word.lemma))
-    phrases = {instance.id: instance.phrase for instance in dataset.instances()}
-    prints = [int(sign([t.text for t in s.tokens])[:15], 16) for s in dataset.sentences]
-    instance_rows = (
-        (
-            *(dataset_id, number, t.id, t.item, *t.word, t.sentence, t.position, t.gold),
-            dataset.sentences[t.sentence].passage,
-            *(len(wordnet.senses(phrases[t.id])), prints[t.sentence] + t.position),
-        )
-        for number, t in enumerate(targets)
-    )
-    copy_rows(connection, instances, instance_rows)
+    copy_rows(connection, instances, _instance_rows(dataset_id, dataset, wordnet))
     inventory = asdict(dataset.inventory)
     connection.execute(insert(inventories).values(dataset_id=dataset_id, **inventory))
     connection.execute(text("analyze instances, sentences"))
@@ -65,11 +56,37 @@ def save_dataset(
     return summary
 
 
+def _instance_rows(
+    dataset_id: int, dataset: Dataset, wordnet: WordNet
+) -> Iterator[tuple[Any, ...]]:
+    prints = [int(sign([t.text for t in s.tokens])[:15], 16) for s in dataset.sentences]
+    pairs = zip(dataset.targets, dataset.candidates(wordnet), strict=True)
+    in_word_order = sorted(pairs, key=lambda pair: (pair[0].word.pos, pair[0].word.lemma))
+    for number, ((id_, item, word, sentence, position, gold), senses) in enumerate(in_word_order):
+        right = [sense in gold for sense in senses]
+        yield (
+            *(dataset_id, number, id_, item, *word, sentence, position, gold),
+            *(dataset.sentences[sentence].passage, len(senses), any(right[:1])),
+            *(sum(right) / max(len(right), 1), prints[sentence] + position),
+        )
+
+
 def load_inventory(connection: Connection, dataset_id: int) -> Inventory:
     row = connection.execute(
         select(inventories).where(inventories.c.dataset_id == dataset_id)
     ).one()
     return Inventory(row.style, row.spelling, row.groups)
+
+
+def present_parts_of_speech(
+    connection: Connection, dataset: Resource, wanted: Sequence[str]
+) -> list[str]:
+    """Those wanted that the data set has, so runs on the same instances are described alike."""
+    query = select(instances.c.pos).distinct().where(instances.c.dataset_id == dataset.id)
+    present = set(connection.scalars(query)) & set(wanted)
+    if not present:
+        raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(wanted)}")
+    return [pos for pos in PARTS_OF_SPEECH if pos in present]
 
 
 def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> list[range]:

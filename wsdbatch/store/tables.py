@@ -111,6 +111,8 @@ instances = Table(
     _required("gold", ARRAY(Text)),
     _required("passage", Integer),
     _required("polysemy", Integer),
+    _required("gold_is_first", Boolean),
+    _required("chance", Double),  # that a sense drawn at random is right
     _required("fingerprint", BigInteger),  # finds the same occurrence in another data set
     Index("instances_by_word", "dataset_id", "lemma", "pos"),
 )
@@ -253,6 +255,7 @@ answers = Table(
     _required("backed_off", Boolean),
     Column("reason", Text),
     Column("details", JSONB),
+    Column("gold_was_seen", Boolean),  # in training; null for a method that does not learn
     _required("credit", Double),
     _required("coarse_credit", Double),
     _required("mixed_credit", Double),

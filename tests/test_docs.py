@@ -1,0 +1,105 @@
+"""The manual's examples, run as they stand."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from wsdbatch import api
+from wsdbatch.errors import UsageError
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+def run_python(code, cli):
+    names = {}
+    with mock.patch.dict(os.environ, cli.environment):
+        exec(code, names)
+    return names
+
+
+def test_the_views_and_recipes(own_wsd, write):
+    wsd = own_wsd
+    wsd("thesaurus", "import", "own", write("own", "only,exclusively,finally\nwell,easily,fully"))
+    runs = wsd.rows(
+        "submit", "semcor-sample", "vote", "source=own", "k=1,9", "--pos", "r", "--wait"
+    )
+    best, hardest, disagreeing, confused, reached = map(wsd.sql, examples("sql.md", "sql"))
+    assert [row["precision"] for row in best] == [max(run["precision"] for run in runs)]
+    assert hardest[0]["recall"] == 0
+    assert {row["lemma"] for row in disagreeing} <= {"only", "well"}
+    assert disagreeing
+    assert confused[0]["errors"] > 1
+    assert [row["reached"] for row in reached] == [1, 2]
+    (code,) = examples("sql.md", "python")
+    assert list(run_python(code, wsd)["table"]["own"]) == [run["precision"] for run in runs]
+
+    table = (
+        (DOCS / "sql.md")
+        .read_text()
+        .replace("`, *scores*", ", total, attempted, correct, precision, recall, f1`")
+    )
+    documented = dict(re.findall(r"^\| `(\w+)` \| .* \| `(.*)` \|$", table, re.MULTILINE))
+    views = wsd.sql(
+        """select table_name, string_agg(column_name, ', ' order by ordinal_position) as names
+        from information_schema.columns
+        join information_schema.views using (table_schema, table_name)
+        where table_schema = 'public' group by 1"""
+    )
+    assert documented == {view["table_name"]: view["names"] for view in views}
+
+
+def test_the_api(wsd):
+    names = run_python(examples("python.md", "python")[0], wsd)
+    assert names["test"]["difference"] == pytest.approx(names["wide"]["f1"] - names["narrow"]["f1"])
+    assert sum(word["total"] for word in names["words"]) == 2 * names["wide"]["total"]
+    assert (names["score"], names["choice"].sense) == (19, "bank%1:14:00::")
+
+
+def test_methods_need_no_service(offline, lexicon):
+    with mock.patch.dict(os.environ, offline.environment):
+        assert len(api.disambiguate("Turn off the lights", "lights", "n").scores) == 15
+        assert api.disambiguate("", "tracked vehicles").sense == "tracked_vehicle%1:06:00::"
+        assert api.disambiguate("I use bing", "bing").sense is None
+        with pytest.raises(UsageError, match="needs training"):
+            api.disambiguate("a bank", "bank", method="lvq")
+
+
+def test_a_method_of_ones_own(own_wsd, write, tmp_path):
+    write("package/simple_lesk.py", examples("python.md", "python")[1])
+    package, site = (
+        write("package/pyproject.toml", examples("python.md", "toml")[0]).parent,
+        tmp_path / "site",
+    )
+    install = ["pip", "install", "--no-build-isolation", "--no-index", "--target", site, package]
+    subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
+    own_wsd.run("semcor-sample", "random", "--pos", "r")  # so the workers are older than the method
+
+    def recalls():
+        command = [
+            "wsdbatch",
+            "submit",
+            "semcor-sample",
+            "simple-lesk",
+            "sentences=0,2",
+            "--pos",
+            "r",
+            "--wait",
+        ]
+        environment = os.environ | own_wsd.environment | {"PYTHONPATH": str(site)}
+        subprocess.run([sys.executable, "-m", *command], env=environment, check=True, timeout=120)
+        return [run["recall"] for run in own_wsd.rows("results")]
+
+    narrow, wide = recalls()
+    assert 0.3 < narrow < wide
+    source = site / "simple_lesk.py"
+    source.write_text(source.read_text().replace("len(context & gloss)", "0"))
+    assert recalls()[1] < narrow

@@ -1,0 +1,140 @@
+"""wsdbatch from Python. Rows are lists of dicts, which `pandas.DataFrame` takes as they are."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from wsdbatch.datasets.plain import instance_in_text, word_as_typed
+from wsdbatch.errors import UsageError
+from wsdbatch.findings import comparison, explanation
+from wsdbatch.jobs import control, following, submission
+from wsdbatch.jobs.service import connect
+from wsdbatch.lexicon.words import parts_of_speech
+from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.local.offline import OfflineResources
+from wsdbatch.methods.base import Untrained, sense_keys
+from wsdbatch.methods.parameters import expand
+from wsdbatch.methods.registry import method_class
+from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
+from wsdbatch.similarity.pairs import find_sense
+from wsdbatch.store.results import job_results, read_only_query
+
+__all__ = [
+    "Choice",
+    "Job",
+    "compare",
+    "database_url",
+    "disambiguate",
+    "explain",
+    "similarity",
+    "sql",
+    "submit",
+]
+
+Row = dict[str, Any]
+Value = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Job:
+    """A stored job. `Job(7)` is the one that the command line calls 7."""
+
+    id: int
+
+    def status(self) -> Row:
+        with connect().engine.connect() as connection:
+            return following.status(connection, [control.checked_job(connection, self.id)]).dicts()[
+                0
+            ]
+
+    def wait(self) -> Self:
+        """Raises `WsdError` if the job fails or is cancelled."""
+        self.status()
+        following.finish(connect(), self.id)
+        return self
+
+    def results(self, by: str = "run", average: str = "micro") -> list[Row]:
+        """The rows of `wsdbatch results`."""
+        with connect().engine.connect() as connection:
+            return job_results(
+                connection, [control.checked_job(connection, self.id)], by, average
+            ).dicts()
+
+    def resume(self) -> Self:
+        control.resume(connect(), self.id)
+        return self
+
+    def cancel(self) -> None:
+        with connect().engine.begin() as connection:
+            control.cancel(connection, self.id)
+
+
+class Choice(NamedTuple):
+    sense: str | None
+    gloss: str | None
+    scores: Mapping[str, float]
+
+
+def submit(
+    dataset: str,
+    method: str,
+    *,
+    pos: str | Iterable[str] = (),
+    fresh: bool = False,
+    **params: Value | Iterable[Value],
+) -> Job:
+    """Queue an evaluation. A list of values makes a sweep."""
+    wanted = parts_of_speech([pos] if isinstance(pos, str) else pos)
+    request = submission.Request(dataset, method, _grid(params), wanted, fresh=fresh)
+    return Job(submission.submit(connect(), request))
+
+
+def sql(query: str) -> list[Row]:
+    """Run a read-only query."""
+    return read_only_query(connect().engine, query).dicts()
+
+
+def database_url() -> str:
+    return connect().database_url
+
+
+def compare(first: int, second: int, *, resamples: int = 10_000, seed: int = 0) -> Row:
+    """The row of `wsdbatch compare` for two runs' ids."""
+    with connect().engine.connect() as connection:
+        return comparison.compare(connection, first, second, resamples, seed).as_dict()
+
+
+def explain(run: int, instance: str) -> list[Row]:
+    """The rows of `wsdbatch explain`, one for each candidate."""
+    return explanation.explain(connect().engine, run, instance).as_dicts()
+
+
+def similarity(first: str, second: str, measure: str = DEFAULT_MEASURE) -> float:
+    """How related two sense keys are. Needs no service."""
+    lexicon = local_lexicon()
+    rows, columns = ([find_sense(key, lexicon.wordnet).synset] for key in (first, second))
+    return float(load_measure(lexicon, measure)(rows, columns)[0, 0])
+
+
+def disambiguate(
+    text: str, word: str, pos: str | None = None, method: str = "lesk", **params: Value
+) -> Choice:
+    """One word's sense in a text, by any method that needs no training. Needs no service."""
+    cls = method_class(method)
+    chosen = cls.of(**expand(cls, _grid(params))[0])
+    if not isinstance(chosen, Untrained):
+        raise UsageError(f"{method} needs training; use `submit`")
+    resources = OfflineResources(local_lexicon())
+    wordnet, target = resources.lexicon.wordnet, word_as_typed(word, pos, resources.lexicon)
+    evidence = chosen.weigh(instance_in_text(target, text, resources.lexicon), resources)
+    label = chosen.decide(evidence, sense_keys(target, resources)).label
+    sense = wordnet.sense(label or "")
+    return Choice(label, sense and wordnet.synset(sense.synset).gloss, evidence.scores)
+
+
+def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:
+    listed = {
+        k: v if isinstance(v, Iterable) and not isinstance(v, str) else [v]
+        for k, v in params.items()
+    }
+    return {name: list(map(str, values)) for name, values in listed.items()}

@@ -1,0 +1,33 @@
+"""Short names for runs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wsdbatch.methods.parameters import as_typed, parameters_of
+from wsdbatch.methods.registry import method_class, method_names
+
+
+def telling_params(runs: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Each run's parameters, less those that every run of its method leaves at the default."""
+    defaults = [_defaults(run["method"], run["params"].get("recipe")) for run in runs]
+    shown = {
+        (run["method"], name)
+        for run, own in zip(runs, defaults, strict=True)
+        for name, value in run["params"].items()
+        if own.get(name) != value
+    }
+    return [
+        {k: v for k, v in sorted(r["params"].items()) if (r["method"], k) in shown} for r in runs
+    ]
+
+
+def label(params: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={as_typed(value)}" for name, value in params.items())
+
+
+def _defaults(method: str, recipe: str | None) -> dict[str, Any]:
+    if method not in method_names():
+        return {}
+    cls = method_class(method)
+    declared = {name: one.default for name, one in parameters_of(cls).items()}
+    return declared | dict(cls.recipes.get(recipe or "", {}))
