@@ -18,7 +18,7 @@ import psutil
 import redis
 
 from benchmarks.bench import Bench, own_services
-from wsdbatch.jobs.service import QUEUE
+from wsdbatch.jobs.service import queue_of
 from wsdbatch.local.daemons import Daemon
 from wsdbatch.local.nltk_data import nltk_part
 
@@ -51,10 +51,11 @@ def empty_the_broker(bench: Bench, _: random.Random) -> None:
 
 
 def deliver_twice(bench: Bench, _: random.Random) -> None:
-    bench.service.wake(20)
+    needs = bench.value("select needs from jobs where state <> 'done' order by id")
+    bench.service.wake(needs, 20)
     broker: Any = _broker(bench)
-    for message in broker.lrange(QUEUE, 0, -1):
-        broker.rpush(QUEUE, message)
+    for message in broker.lrange(queue_of(needs), 0, -1):
+        broker.rpush(queue_of(needs), message)
 
 
 def restart_postgresql(bench: Bench, _: random.Random) -> None:

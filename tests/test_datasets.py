@@ -54,6 +54,24 @@ def test_other_encodings(read):
     assert read(key=TINY_KEY.encode("utf-16"), encoding="utf-16") == read()
 
 
+def test_xml_without_a_declaration_takes_the_named_encoding(read):
+    xml = TINY_XML.replace("She", "Zoë").partition("\n")[2]
+    assert read(xml.encode("mac_roman"), encoding="mac_roman") == read(xml)
+
+
+def test_one_answer_matches_every_spelling_of_a_satellite(read):
+    written, standard = "typical%3:00:00:normal:01", "typical%5:00:00:normal:01"
+    dataset = read(
+        key=TINY_KEY.replace("bank%1:14:00::", written).replace("bing%1:13:00::", standard)
+    )
+    assert (
+        dataset.targets[0].gold
+        == dataset.targets[3].gold
+        == (dataset.inventory.spell(standard),)
+        == (written,)
+    )
+
+
 def test_a_folder_with_its_key_and_gzip(read, write, lexicon):
     write("set/tiny.gold.key.txt", TINY_KEY)
     folder = write("set/tiny.data.xml.gz", gzip.compress(TINY_XML.encode())).parent

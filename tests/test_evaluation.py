@@ -113,9 +113,17 @@ def test_a_method_never_trains_on_what_it_is_scored_on(wsd, tiny, write):
         "--key",
         write("k", f"\n{TINY_KEY}".replace("\nt", "\nu")),
     )
-    for train in tiny, "copy":
+    wsd("dataset", "import", "bags", write("bags", wsd("dataset", "export", tiny).out))
+    for train in tiny, "copy", "bags":
         refusal = wsd("submit", tiny, "most-frequent", f"train={train}", status=2)
         assert "would see their answers" in refusal.err
+
+
+def test_shared_instances_are_left_out_of_training(wsd, tiny, write):
+    xml = write("part.xml", TINY_XML.replace(">Dogs<", ">Dog<"))  # only `bank` keeps its sentence
+    wsd("dataset", "import", "part", xml, "--key", write("part.key", TINY_KEY))
+    bank, dog, *_ = wsd.answers(wsd.run(tiny, "most-frequent", "train=part"))
+    assert (bank["answer"], dog["answer"]) == (None, "dog%1:05:00::")
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,15 @@ def test_poison_is_isolated_and_tried_again_on_resume(poisonable, write):
     ]
 
 
+def test_broken_methods_hold_nothing_up(poisonable):
+    listed = poisonable("methods")
+    assert "poisoned" in listed.out
+    assert "unloadable cannot be loaded" in listed.err
+    assert (
+        "poisoned" in poisonable("submit", "tiny", "unbuildable", "folds=2", "--wait", status=1).err
+    )
+
+
 def test_cancel_frees_the_workers_at_once(poisonable, write):
     wsd = poisonable
     wsd("up", "--workers", "1")

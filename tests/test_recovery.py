@@ -8,6 +8,7 @@ from sqlalchemy.exc import OperationalError
 from support import TINY_KEY, TINY_XML, eventually
 
 from wsdbatch.jobs import leases, working
+from wsdbatch.jobs.planning import cut
 from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.lexicon.words import word_of_key
 
@@ -95,6 +96,24 @@ def test_a_writer_that_froze_is_cut_off(idle, monkeypatch):
 
     with pytest.raises(OperationalError, match="terminating connection"):
         leases.complete(idle.service.engine, frozen, freeze)
+
+
+def test_a_general_fault_fails_chunks_whole_and_the_rest_goes_on(idle, monkeypatch):
+    monkeypatch.setattr(leases, "MAX_ISOLATED", 1)
+    idle("submit", "tiny", "random", "--chunk-size", "2")
+    while lease := claim(idle):
+        if lease.start < 4:
+            leases.fail(idle.service.engine, lease, "broken", cut([lease.span], 1))
+        else:
+            finish(idle, lease)
+    assert idle.value("select count(*) from failures") == 4
+    assert idle.value("select count(*) from chunks") == 4
+    assert idle.value("select count(*) from answers") == 1
+    assert idle.rows("status")[0]["state"] == "failed"
+
+    idle.value("update jobs set needs = 'random 0.0' returning 1")
+    assert "has changed" in idle("resume", "--wait", status=1).err
+    assert idle.rows("status")[0]["state"] == "failed"
 
 
 def test_jobs_take_turns_and_wait_for_the_right_code(idle):

@@ -93,6 +93,7 @@ def test_wrong_calls(offline, write):
     [
         ("art art.1 U\nart art.2 art%1:06:00::", ("art", "art.1", ("U",))),
         ("t1 a%1:00:00:: b%1:00:00::", (None, "t1", ("a%1:00:00::", "b%1:00:00::"))),
+        ("a,1 x%1:00:00::\nb x%1:00:00::\nc y%1:00:00::", (None, "a,1", ("x%1:00:00::",))),
         ("hard h1 HARD1\nhard h2 HARD2", ("hard", "h1", ("HARD1",))),
         ("id,sense\nh1,HARD1,HARD2\nh2,HARD2", (None, "h1", ("HARD1", "HARD2"))),
     ],

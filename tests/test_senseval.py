@@ -74,6 +74,7 @@ def test_nltks_files(lexicon, name, count):
     dataset = read_dataset([nltk_part("senseval") / f"{name}.pos"], lexicon)
     assert len(dataset.targets) == count
     assert {target.word.lemma for target in dataset.targets} == {name}
+    assert not any(" " in target.id for target in dataset.targets)
 
 
 def test_all_words(lexicon, write):
@@ -108,6 +109,14 @@ def test_gold_stays_and_answers_are_respelled(read, write):
         "bank%1:14:00::": labels[2],
         "bank%1:17:01::": labels[3],
     }
+
+
+def test_a_key_that_changed_its_meaning_is_not_right_twice(read, write):
+    keymap = write("own", "bank%1:14:00:: bank%1:17:01::")
+    inventory = read("<head>bank</head>", labels=["bank%1:17:01::"], keymaps=[keymap]).inventory
+    assert (
+        inventory.spell("bank%1:14:00::") == "bank%1:17:01::" != inventory.spell("bank%1:17:01::")
+    )
 
 
 def test_vector_files_round_trip(read, write, lexicon):

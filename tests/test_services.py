@@ -16,6 +16,7 @@ from alembic.script import ScriptDirectory
 from wsdbatch.errors import DownloadError, WsdError
 from wsdbatch.local import nltk_data
 from wsdbatch.local.downloads import download, fetch
+from wsdbatch.similarity import measures
 from wsdbatch.store.database import MIGRATIONS
 from wsdbatch.store.tables import REVISION, metadata
 
@@ -25,6 +26,13 @@ def test_migrations_and_tables_agree(wsd):
     assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == REVISION
     with wsd.service.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_view_of_the_cache_shows_the_current_version(wsd):
+    wsd("up")
+    assert f"version = {measures.VERSION})" in wsd.value(
+        "select pg_get_viewdef('sense_similarities')"
+    )
 
 
 def test_every_column_of_every_view_has_a_comment(wsd):
@@ -68,6 +76,8 @@ def test_errors_show_no_password(offline, monkeypatch, tmp_path):
         patch.setenv("WSDBATCH_DATABASE_URL", f"postgresql://me:hunter2@/db?host={tmp_path}")
         patch.setenv("WSDBATCH_BROKER_URL", f"redis+socket://:hunter2@{tmp_path}/none")
         error = offline("status", status=1).err
+        patch.setenv("WSDBATCH_BROKER_URL", "redis://:hunter2/x@127.0.0.1:1/0")
+        error += offline("status", status=2).err
     assert "PostgreSQL" in error
     assert "hunter2" not in error
 

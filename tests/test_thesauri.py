@@ -22,6 +22,7 @@ def read(path):
     [
         LIN,
         "car\tmotor car\t0.25\ncar\tbus\t0.5\n",
+        "Score,Note,Word,Neighbor\n0.25,,car,motor car\n0.5,checked,car,bus",
         "car motor_car 0.25\ncar bus 5e-1\ncar bus 0.1",
         '\ufeffMy list;;\r\nword;neighbour;weight\r\n;;\r\nCar;"Motor Car";0,25\r\ncar;bus;0,5\r\n',
     ],
@@ -49,6 +50,9 @@ def test_a_moby_line_belongs_to_its_first_word(write):
         (LIN[:-4], "ends inside"),
         (LIN.replace("0.5", "high"), "line 3"),
         ("car,bus,0.5\ncar,van\n", "line 2"),
+        ("car\tauto\t0.5x\ndog\tcat\tNA\nbank\tshore\t0.4", "line 1"),
+        ("word,weight\ncar,0.5", "line 1: .*no neighbour"),
+        ("0.5,bus,car\n0.25,van,car", "line 1"),
         ("car,bus,-1\n", "line 1"),
         ("car,van,high\ncar,bus,0.5\n", "line 1"),
     ],
@@ -56,6 +60,10 @@ def test_a_moby_line_belongs_to_its_first_word(write):
 def test_bad_thesauri(write, content, message):
     with pytest.raises(FileFormatError, match=message):
         read(write("t.txt", content))
+
+
+def test_a_number_among_words_is_a_word(write):
+    assert len(read(write("m.txt", "car,auto,motor,wheels\nbank,shore\ndozen,twelve,12"))) == 3
 
 
 def test_triples(write):

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
 from wsdbatch.jobs import leases, working
-from wsdbatch.jobs.service import WAKE_TASK, Service
+from wsdbatch.jobs.service import WAKE_TASK, Service, queue_of
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +61,7 @@ def run_worker(service: Service, slots: int) -> None:
     app.Worker(
         hostname=name,
         concurrency=slots,
+        queues=list(map(queue_of, working.offers())),
         loglevel="WARNING",
         quiet=True,
         without_gossip=True,

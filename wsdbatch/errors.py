@@ -27,5 +27,9 @@ class FileFormatError(WsdError):
         super().__init__(f"{path}, line {line}: {problem}" if line else f"{path}: {problem}")
 
 
+class OtherCodeError(WsdError):
+    """A job was begun with other code than is installed now, and a run never mixes two versions."""
+
+
 class DownloadError(WsdError):
     """Data or programs are not on this machine, and could not be fetched."""

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, numbered_lines
 
 _DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
+_SAMPLE = 50  # lines that show the separator
 
 
 class Row(NamedTuple):
@@ -17,29 +19,38 @@ class Row(NamedTuple):
     fields: list[str]
 
 
-def rows_of(
+def cells_of(
     path: Path, encoding: str = UTF8, comment: str | None = None, separators: str = "\t;, "
 ) -> Iterator[Row]:
-    """Rows without their empty fields. Empty rows and lines that start with `#` are left out.
+    """Rows, less empty ones and lines that start with `#`. Everything from `comment` on is dropped.
 
-    Fields are parted by the first of `separators` that a line has.
-    Everything from `comment` onward is dropped.
+    Cells are parted by the first of `separators` that at least half of the first lines have.
     """
-    for number, line in numbered_lines(path, encoding):
-        text = (line.partition(comment)[0] if comment else line).strip()
-        if text.startswith("#"):
-            continue
-        marks = _DECIMAL_COMMA.sub("", text) if " " in text else text
-        separator = next((mark for mark in separators if mark in marks), separators[0])
+    cut = (
+        (n, line.partition(comment)[0] if comment else line)
+        for n, line in numbered_lines(path, encoding)
+    )
+    lines = (
+        (n, text.strip(" "))
+        for n, text in cut
+        if text.strip() and not text.lstrip().startswith("#")
+    )
+    opening = list(islice(lines, _SAMPLE))
+    sample = [_DECIMAL_COMMA.sub("", text.strip()) for _, text in opening]
+    common = (
+        mark for mark in separators if 2 * sum(mark in text for text in sample) >= len(sample)
+    )
+    separator = next(common, separators[-1])
+    for number, text in chain(opening, lines):
         try:
-            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+            (cells,) = csv.reader([text], delimiter=separator, skipinitialspace=True)
         except csv.Error as error:
             raise FileFormatError(path, number, str(error)) from None
-        if fields := [cell.strip() for cell in cells if cell.strip()]:
-            yield Row(number, fields)
+        if any(cells := [cell.strip() for cell in cells]):
+            yield Row(number, cells)
 
 
 def word_rows_of(path: Path, encoding: str = UTF8, comment: str | None = None) -> Iterator[Row]:
-    """The same for files whose fields hold no spaces, so that spaces part them too."""
-    for line, fields in rows_of(path, encoding, comment):
+    """The same without empty cells, for files whose fields spaces part too."""
+    for line, fields in cells_of(path, encoding, comment):
         yield Row(line, " ".join(fields).split())

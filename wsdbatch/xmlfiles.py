@@ -1,6 +1,5 @@
 """Strict XML parsing, with errors that name the file and line."""
 
-import codecs
 from pathlib import Path
 
 from lxml import etree
@@ -21,15 +20,17 @@ def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:
 
     `encoding` is for a file that has no declaration.
     """
-    named = None if encoding == UTF8 or b"<?xml" in content[:10] else codecs.lookup(encoding).name
+    named = encoding != UTF8 and b"<?xml" not in content[:10]
     parser = etree.XMLParser(
-        encoding=named and named.replace("iso8859", "iso-8859"),
+        encoding=UTF8 if named else None,
         resolve_entities="internal",
         remove_comments=True,
         remove_pis=True,
     )
     try:
-        return etree.fromstring(content, parser)
+        return etree.fromstring(content.decode(encoding).encode() if named else content, parser)
+    except UnicodeError:
+        raise FileFormatError(path, None, f"not {encoding} text") from None
     except etree.XMLSyntaxError as error:
         advice = "; declare its encoding, or use --encoding" * ("encoding" in error.msg)
         problem = f"not well-formed XML: {error.msg}{advice}"

@@ -112,7 +112,8 @@ def upgrade() -> None:
         sa.Column("polysemy", sa.Integer(), nullable=False),
         sa.Column("gold_is_first", sa.Boolean(), nullable=False),
         sa.Column("chance", sa.Double(), nullable=False),
-        sa.Column("fingerprint", sa.BigInteger(), nullable=False),
+        sa.Column("sentence_fingerprint", sa.BigInteger(), nullable=False),
+        sa.Column("passage_fingerprint", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["resources.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("dataset_id", "number"),
     )

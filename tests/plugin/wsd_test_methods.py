@@ -43,3 +43,11 @@ class Untrainable(MostFrequent):
     def fit(self, training, resources):
         misbehave("raise" if training.word.lemma == "dog" else None)
         return super().fit(training, resources)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unbuildable(MostFrequent):
+    """It can be made where it is submitted, but not in a private worker, which runs in `/`."""
+
+    def __post_init__(self):
+        misbehave("raise" if Path.cwd() == Path("/") else None)

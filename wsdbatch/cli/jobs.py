@@ -8,6 +8,7 @@ import typer
 from wsdbatch.cli.options import Job, Pos, Wait, group
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.results import show_runs
+from wsdbatch.errors import OtherCodeError, WsdError
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.progress import notice
 
@@ -50,11 +51,10 @@ def submit(
 def methods(form: FormatOption = Format.TABLE) -> None:
     """List the methods, their parameters and defaults."""
     from wsdbatch.methods.parameters import as_typed, parameters_of
-    from wsdbatch.methods.registry import method_class, method_names
+    from wsdbatch.methods.registry import loadable_methods
 
     rows = []
-    for name in method_names():
-        cls = method_class(name)
+    for name, cls in loadable_methods().items():
         summary, uses = (inspect.getdoc(cls) or "").partition("\n")[0], list(cls().uses)
         declared = parameters_of(cls)
         defaults = {key: one.default for key, one in declared.items()}
@@ -100,9 +100,16 @@ def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABL
     service = connect()
     with service.engine.connect() as connection:
         job_ids = control.job_ids(connection, control.RESUMABLE) if job is None else [job]
-    resumed = [job_id for job_id in job_ids if control.resume(service, job_id)]
+    resumed, refusals = [], []
+    for job_id in job_ids:
+        try:
+            resumed += [job_id] * control.resume(service, job_id)
+        except OtherCodeError as error:
+            refusals.append(str(error))
     notice(f"Resumed job {', '.join(map(str, resumed))}" if resumed else "Nothing to resume")
-    _follow(service, job_ids, wait and bool(resumed), form)
+    _follow(service, resumed or job_ids, wait and bool(resumed), form)
+    if refusals:
+        raise WsdError("\n".join(refusals))
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The `wsdbatch` command, and the way its errors reach the user."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -64,6 +65,8 @@ def main() -> None:
     # when `explain` repeats it.
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read
     try:
         app(prog_name="wsdbatch")
     except Exception as error:

@@ -34,6 +34,7 @@ class DatasetBuilder:
         gold: Sequence[str] = (),
     ) -> None:
         """Make the next token a target."""
+        id_, item = "_".join(id_.split()), "_".join(item.split())  # as answer files need
         if id_ in self.origins:
             first = "{}, line {}".format(*self.origins[id_])
             raise FileFormatError(path, line, f"the id {id_!r} was already used in {first}")

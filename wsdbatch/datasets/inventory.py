@@ -53,6 +53,8 @@ def find_spelling(
             found := next(filter(None, map(wordnet.sense, _respelled(label))), None)
         ):
             spelling.setdefault(found.key, label)
+    for label in filter(wordnet.has_key, remapped):
+        spelling.setdefault(label, f"{label}@3.0")  # or it would pass for the other sense
     return {sense: label for sense, label in spelling.items() if sense != label}
 
 

@@ -23,7 +23,7 @@ from wsdbatch.datasets.unified import read_unified
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, files_in, open_bytes
 from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import standard_key
+from wsdbatch.lexicon.words import is_sense_key, standard_key
 from wsdbatch.progress import bar
 from wsdbatch.scoring.files import read_sensemap
 from wsdbatch.xmlfiles import Element, parse_xml
@@ -52,17 +52,23 @@ def read_dataset(
     apply_keys(builder, keys or [key for key in beside if key.is_file()], encoding)
 
     dataset = builder.dataset
-    if style == UNIFIED:  # these are 3.0 keys; SENSEVAL's stay exactly as they are
-        dataset.targets = [
-            target._replace(gold=tuple(dict.fromkeys(map(standard_key, target.gold))))
-            for target in dataset.targets
-        ]
+    if style == UNIFIED:  # SENSEVAL's keys stay exactly as they are
+        _spell_alike(dataset)
     groups = read_sensemap(sensemap, encoding) if sensemap else {}
     labels = [label for target in dataset.targets for label in target.gold]
     labels += [label for sense, (parent, _) in groups.items() for label in (sense, parent)]
     keymap = [pair for path in keymaps for pair in read_keymap(path, lexicon.wordnet, encoding)]
     dataset.inventory = Inventory(style, find_spelling(labels, keymap, lexicon.wordnet), groups)
     return dataset
+
+
+def _spell_alike(dataset: Dataset) -> None:
+    """Give each gold sense one spelling, its first in the key, so that one answer can match all."""
+    first: dict[str, str] = {}
+    for at, target in enumerate(dataset.targets):
+        written = (label.lower() if is_sense_key(label) else label for label in target.gold)
+        gold = dict.fromkeys(first.setdefault(standard_key(label), label) for label in written)
+        dataset.targets[at] = target._replace(gold=tuple(gold))
 
 
 def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: str) -> str:

@@ -15,7 +15,7 @@ from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.methods.base import Evidence, Learner, Reason, sense_keys
 from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
-from wsdbatch.store.answers import find_run
+from wsdbatch.store.answers import find_run, imported_weights
 from wsdbatch.store.datasets import Stored, load_range
 from wsdbatch.store.tables import answers, instances
 
@@ -73,7 +73,7 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
 
     inventory, wordnet = toolbox.inventory(row.dataset_id), toolbox.lexicon.wordnet
     spell = speller(run, toolbox) if run else inventory.spell
-    scores: dict[str, float] = dict((answer.details or {}).get("weights", {}))
+    scores = imported_weights(row, answer.details)
     reasons: Sequence[Reason] = []
     if run:
         evidence, reasons, senses = _weigh(run, stored, toolbox)

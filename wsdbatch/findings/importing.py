@@ -49,7 +49,7 @@ def import_answers(
         for key, row in sorted(keyed.items(), key=lambda pair: pair[1].number):
             weights: dict[str, float] = {}
             for tag, weight in given.weights.get(key, {}).items():
-                label = standard_key(tag) if unified else tag  # as the gold keys were
+                label = inventory.spell(standard_key(tag)) if unified else tag
                 weights[label] = weights.get(label, 0) + weight
             if row.pos in pos:
                 earned = credits(weights, row.gold, inventory.groups)

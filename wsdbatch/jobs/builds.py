@@ -18,7 +18,7 @@ from wsdbatch.errors import WsdError
 from wsdbatch.jobs import catalogue
 from wsdbatch.jobs.leases import Commit, Lease
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut
-from wsdbatch.jobs.service import MAX_WAKES, Service
+from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.parameters import SOURCE
@@ -75,7 +75,7 @@ def _submit(
         add_stages(
             connection, job_id, [Stage(task, spec, spans[each]) for task, each in tasks.items()]
         )
-    service.wake(MAX_WAKES)
+    service.wake(CODE_VERSION)
     return job_id
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, select, update
 
-from wsdbatch.errors import UnknownNameError, UsageError
-from wsdbatch.jobs.service import MAX_WAKES, Service
+from wsdbatch.errors import OtherCodeError, UnknownNameError, UsageError
+from wsdbatch.jobs.service import Service
 from wsdbatch.store.tables import build_parts, chunks, job_resources, jobs, resources, runs
 
 ACTIVE = ("queued", "running")
@@ -33,12 +33,18 @@ def latest_evaluation(connection: Connection) -> int:
 
 def resume(service: Service, job_id: int) -> bool:
     """Queue again all that is not done, without waiting for leases to run out."""
+    from wsdbatch.jobs.working import offers  # loads every method, which `status` can do without
+
     unfinished = chunks.c.job_id == job_id, chunks.c.state != "done"
     first_open = select(func.min(chunks.c.stage)).where(*unfinished).scalar_subquery()
     with service.engine.begin() as connection:
         if not _steer(connection, job_id, state="queued", finished_at=None, stage=first_open):
             return False
-    service.wake(MAX_WAKES)
+        needs = connection.scalars(select(jobs.c.needs).where(jobs.c.id == job_id)).one()
+        if needs not in offers():
+            advice = f"submit it again, and run `wsdbatch cancel {job_id}`"
+            raise OtherCodeError(f"the code of job {job_id} has changed or is missing; {advice}")
+    service.wake(needs)
     return True
 
 

@@ -10,7 +10,7 @@ from wsdbatch.datasets.inventory import LEXICAL_SAMPLE
 from wsdbatch.datasets.model import Example
 from wsdbatch.errors import WsdError
 from wsdbatch.jobs.leases import Commit, Lease
-from wsdbatch.jobs.runs import Run, by_word, runs_of
+from wsdbatch.jobs.runs import Run, by_word, dataset_of, runs_of
 from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.lexicon.words import Word, is_sense_key, word_of_key
 from wsdbatch.methods.base import Answer, Learner, Model, Training, sense_keys
@@ -34,7 +34,7 @@ def train(lease: Lease, toolbox: Toolbox) -> Commit:
             missing = sorted(wanted - trained(connection, run.model_signature, words))
         # Models last as long as their training set, or the lexicon if they have none.
         owner = ("lexicon", "wordnet") if learner.train == NONE else (DATASET, learner.train)
-        for key, training in _trainings(learner, missing, toolbox):
+        for key, training in _trainings(run, missing, toolbox):
             seen = {
                 label for own in training.examples.values() for _, labels in own for label in labels
             }
@@ -51,7 +51,7 @@ def train(lease: Lease, toolbox: Toolbox) -> Commit:
 def words_of(engine: Engine, lease: Lease) -> list[range]:
     """A chunk of training, divided by word."""
     with engine.connect() as connection:
-        dataset_id = runs_of(connection, lease.job_id)[0].dataset_id
+        dataset_id = dataset_of(connection, lease.job_id)
         words = by_word(load_range(connection, dataset_id, lease.span, 0))
     return [range(group[0].number, group[-1].number + 1) for group in words.values()]
 
@@ -92,19 +92,27 @@ def _model_key(run: Run, stored: Stored) -> ModelKey:
 
 
 def _trainings(
-    learner: Learner, keys: Sequence[ModelKey], toolbox: Toolbox
+    run: Run, keys: Sequence[ModelKey], toolbox: Toolbox
 ) -> Iterator[tuple[ModelKey, Training]]:
     """A lexical sample's candidates are the labels seen in training; otherwise WordNet's senses."""
+    learner: Learner = run.method
+
+    def load(use: str, words: set[Word]) -> Mapping[Word, list[Stored]]:
+        held_out = run.overlaps_training and not (use == "train" and learner.folds)
+        return _load(
+            toolbox, names[use], words, learner.reach, run.dataset_id if held_out else None
+        )
+
     names = {
         use: name for use, (namespace, name) in learner.resources.items() if namespace == DATASET
     }
     words = {key.word for key in keys}
-    own = _load(toolbox, names.pop("train"), words, learner.reach) if "train" in names else {}
+    own = load("train", words) if "train" in names else {}
     closed = learner.train != NONE and _inventory_style(toolbox, learner.train) == LEXICAL_SAMPLE
     labels = {label for group in own.values() for stored in group for label in stored.gold}
     # Such labels may belong to another lemma, as `art_gallery` does under `art`.
     words |= set(map(word_of_key, filter(is_sense_key, labels if closed else [])))
-    others = {use: _load(toolbox, name, words, learner.reach) for use, name in names.items()}
+    others = {use: load(use, words) for use in names if use != "train"}
 
     for key in keys:
         seen = [
@@ -129,12 +137,14 @@ def _inventory_style(toolbox: Toolbox, name: str) -> str:
     return toolbox.inventory(toolbox.resource(DATASET, name).id).style
 
 
-def _load(toolbox: Toolbox, name: str, words: set[Word], reach: int) -> Mapping[Word, list[Stored]]:
+def _load(
+    toolbox: Toolbox, name: str, words: set[Word], reach: int, not_in: int | None
+) -> Mapping[Word, list[Stored]]:
     """With labels as WordNet 3.0 spells them, where it has them."""
     dataset_id = toolbox.resource(DATASET, name).id
     meaning = toolbox.inventory(dataset_id).meaning
     with toolbox.engine.connect() as connection:
-        loaded = load_words(connection, dataset_id, words, reach)
+        loaded = load_words(connection, dataset_id, words, reach, not_in)
     return by_word(stored._replace(gold=tuple(map(meaning, stored.gold))) for stored in loaded)
 
 

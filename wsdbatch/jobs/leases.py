@@ -18,7 +18,7 @@ from wsdbatch import settings
 from wsdbatch.store.tables import chunks
 
 MAX_ATTEMPTS = 4
-MAX_FAILED_CHUNKS = 500  # past this, the fault is the method's and not that of a few instances
+MAX_ISOLATED = 500  # failures in a job; past this the fault is general, and chunks fail whole
 
 Commit = Callable[[Connection], None]
 """Writes a chunk's results, in the transaction that marks it done."""
@@ -35,6 +35,7 @@ class Lease(NamedTuple):
     abandoned: bool  # whether that attempt's worker was lost
     task: str
     spec: dict[str, Any]
+    needs: str
 
     @property
     def span(self) -> range:
@@ -47,7 +48,7 @@ class LeaseLostError(Exception):
 
 _FREE = "(chunks.state = 'queued' or chunks.state = 'running' and lease_until < now())"
 _JOBS_WITH_WORK = f"""
-    select id from jobs
+    select id, needs from jobs
     where state in ('queued', 'running') and needs = any(:offers)
         and exists (select from chunks where job_id = jobs.id and stage = jobs.stage and {_FREE})
     order by served_at nulls first, id
@@ -81,21 +82,22 @@ _FAILURES = "select count(*) from chunks where job_id = :job_id and state = 'fai
 _WRITER = "wsdbatch lease "  # and the token: the name of a session that is writing results
 
 
-def has_work(connection: Connection, offers: Sequence[str]) -> bool:
-    return connection.scalar(text(_JOBS_WITH_WORK), {"offers": list(offers)}) is not None
+def waiting_for(connection: Connection, offers: Sequence[str]) -> dict[int, str]:
+    """The jobs that have a free chunk, the longest unserved first, with the code that they need."""
+    return dict(connection.execute(text(_JOBS_WITH_WORK), {"offers": list(offers)}).all())
 
 
 def claim(engine: Engine, offers: Sequence[str], holder: str = "") -> Lease | None:
     """Lease a free chunk. Jobs take turns, so a small one never waits for a large one to end."""
     with engine.connect() as connection:
-        job_ids = connection.scalars(text(_JOBS_WITH_WORK), {"offers": list(offers)}).all()
-    for job_id in job_ids:
+        waiting = waiting_for(connection, offers)
+    for job_id, needs in waiting.items():
         with _entered(engine, job_id) as connection:
             values = {"job_id": job_id, "holder": holder, "seconds": settings.lease_seconds()}
             if row := connection.execute(text(_CLAIM), values).first():
                 serve = "update jobs set state = 'running', served_at = now() where id = :job_id"
                 connection.execute(text(serve), values)
-                return Lease(*row)
+                return Lease._make([*row, needs])
     return None
 
 
@@ -125,7 +127,8 @@ def fail(engine: Engine, lease: Lease, error: str, pieces: Sequence[range] = ())
     What cannot be divided is given up after its last attempt.
     """
     with suppress(LeaseLostError), _entered(engine, lease.job_id) as connection:
-        if lease.attempts > 1 and len(pieces) > 1:
+        general = connection.scalar(text(_FAILURES), lease._asdict()) >= MAX_ISOLATED
+        if lease.attempts > 1 and len(pieces) > 1 and not general:
             first, *others = pieces
             _release(
                 connection, lease, f"state = 'queued', attempts = 1, stop = {first.stop}", error
@@ -135,7 +138,7 @@ def fail(engine: Engine, lease: Lease, error: str, pieces: Sequence[range] = ())
                 insert(chunks), [same | {"start": p.start, "stop": p.stop} for p in others]
             )
             return len(pieces)
-        state = "failed" if lease.attempts >= MAX_ATTEMPTS else "queued"
+        state = "failed" if lease.attempts >= (2 if general else MAX_ATTEMPTS) else "queued"
         _release(connection, lease, f"state = '{state}'", error)
         return _advance(connection, lease)
     return 0
@@ -195,8 +198,8 @@ def _advance(connection: Connection, lease: Lease) -> int:
     # One worker at a time, so that the last to finish sees what the others have committed.
     connection.execute(text("select from jobs where id = :job_id for no key update"), job)
     stage, left = connection.execute(text(_NEXT_STAGE), job).first() or (None, 0)
-    failures = connection.scalar(text(_FAILURES), job)
-    if not left or failures >= MAX_FAILED_CHUNKS:
+    if not left:
+        failures = connection.scalar(text(_FAILURES), job)
         sql = "update jobs set state = :state, finished_at = now() where id = :job_id"
         connection.execute(text(sql), job | {"state": "failed" if failures else "done"})
     elif stage != lease.stage:

@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 from sqlalchemy import func, select
 
@@ -12,15 +13,29 @@ from wsdbatch.progress import notice
 from wsdbatch.store.database import check_schema, open_engine
 from wsdbatch.store.tables import workers
 
-QUEUE = "wsdbatch"
 WAKE_TASK = "wsdbatch.work"
 MAX_WAKES = 64  # each worker passes its wake-up on, and any beyond these find work by themselves
 
 
+def queue_of(needs: str) -> str:
+    """A queue for each version of each method, so that no worker swallows another's wake-up."""
+    return "-".join(["wsdbatch", *needs.split()])
+
+
+def _is_broker_url(url: str) -> bool:
+    try:
+        return urlsplit(url).port != 0 and url.startswith(
+            ("redis://", "rediss://", "redis+socket://")
+        )
+    except ValueError:  # its message would show the password
+        return False
+
+
 class Service:
     def __init__(self, database_url: str, broker_url: str) -> None:
-        if not broker_url.startswith(("redis://", "rediss://", "redis+socket://")):
-            raise UsageError("WSDBATCH_BROKER_URL must be like redis://:password@host:6379/0")
+        if not _is_broker_url(broker_url):
+            example = "redis://:password@host:6379/0, with any / in the password as %2F"
+            raise UsageError(f"WSDBATCH_BROKER_URL must be like {example}")
         self.database_url = database_url
         self.broker_url = broker_url
         self.engine = open_engine(database_url)
@@ -32,7 +47,6 @@ class Service:
 
         app = Celery("wsdbatch", broker=self.broker_url)
         app.conf.update(
-            task_default_queue=QUEUE,
             task_ignore_result=True,
             accept_content=["json"],
             broker_transport_options={
@@ -59,14 +73,16 @@ class Service:
             notice("Restarting the workers, which do not have this code yet")
             self.private.restart_workers()
 
-    def wake(self, chunks: int) -> None:
+    def wake(self, needs: str, chunks: int = MAX_WAKES) -> None:
         """Tell workers that there is work. A message holds nothing, and losing it loses nothing."""
         from kombu.exceptions import OperationalError
 
         try:
             for _ in range(min(chunks, MAX_WAKES)):
                 self.celery.send_task(
-                    WAKE_TASK, retry_policy={"max_retries": 1, "interval_step": 0}
+                    WAKE_TASK,
+                    queue=queue_of(needs),
+                    retry_policy={"max_retries": 1, "interval_step": 0},
                 )
         except OperationalError:
             notice("The broker does not answer; work is stored, and starts once it is back")

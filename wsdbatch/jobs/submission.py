@@ -9,7 +9,7 @@ from sqlalchemy import Connection, insert
 from wsdbatch.errors import UsageError
 from wsdbatch.jobs import catalogue
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
-from wsdbatch.jobs.service import MAX_WAKES, Service
+from wsdbatch.jobs.service import Service
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH
 from wsdbatch.local.builtins import TRAINING_SETS
 from wsdbatch.methods.base import Learner, Method
@@ -91,8 +91,10 @@ def submit(service: Service, request: Request) -> int:
     with engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
         words = word_ranges(connection, dataset.id, pos)
-        for training in _trained_on_whole(variants):
-            _refuse_leak(connection, dataset, loaded[DATASET, training])
+        whole = {name for variant in variants for name in _trained_on_whole(variant)}
+        overlapping = {
+            n for n in sorted(whole) if _overlaps(connection, loaded[DATASET, n], dataset)
+        }
         needs = code_version(request.method)
         job_id = create_job(connection, request.title, needs, [one.id for one in loaded.values()])
         run = {"job_id": job_id, "dataset_id": dataset.id, "method": request.method, "pos": pos}
@@ -107,6 +109,8 @@ def submit(service: Service, request: Request) -> int:
                 "dataset": dataset.checksum,
                 "pos": pos,
             }
+            if _trained_on_whole(variant) & overlapping:
+                signed["left_out_of_training"] = dataset.checksum
             described = {"params": asdict(variant), "uses": list(variant.uses)}
             rows.append(run | described | {"signed": signed, "signature": sign(signed)})
         connection.execute(insert(runs), rows)
@@ -118,28 +122,26 @@ def submit(service: Service, request: Request) -> int:
             return job_id
         add_stages(connection, job_id, _stages(variants, words, request.chunk_size))
     service.renew_workers(needs)
-    service.wake(MAX_WAKES)
+    service.wake(needs)
     return job_id
 
 
-def _trained_on_whole(variants: Sequence[Method]) -> set[str]:
-    return {
-        name
-        for variant in variants
-        for use, (namespace, name) in variant.resources.items()
-        if namespace == DATASET
-        and not (use == "train" and isinstance(variant, Learner) and variant.folds)
-    }
+def _trained_on_whole(variant: Method) -> set[str]:
+    folded = "train" if isinstance(variant, Learner) and variant.folds else None
+    named = variant.resources.items()
+    return {name for use, (namespace, name) in named if namespace == DATASET and use != folded}
 
 
-def _refuse_leak(connection: Connection, scored: Resource, training: Resource) -> None:
-    """A few sentences recur by chance; half of either set cannot."""
-    shared = shared_instances(connection, scored.id, training.id)
-    if 2 * shared > min(one.details["instances"] for one in (scored, training)):
-        raise UsageError(
-            f"{shared:,} instances of {scored.name} are in the training set {training.name}, "
-            "so the method would see their answers; train on other data, or use folds=5"
-        )
+def _overlaps(connection: Connection, training: Resource, scored: Resource) -> bool:
+    """Whether some training instances are to be left out. If most would be, that is a mistake."""
+    shared = shared_instances(connection, training.id, scored.id)
+    problem = f"{shared:,} instances of the training set {training.name} are in {scored.name}"
+    if 2 * shared > training.details["instances"]:
+        advice = "train on other data, or use folds=5"
+        raise UsageError(f"{problem}, so the method would see their answers; {advice}")
+    if shared:
+        notice(f"{problem}, and are left out of training")
+    return bool(shared)
 
 
 def _stages(

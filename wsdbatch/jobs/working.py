@@ -22,7 +22,7 @@ from wsdbatch.jobs.leases import Commit, Lease, LeaseLostError
 from wsdbatch.jobs.planning import cut
 from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.toolbox import Toolbox
-from wsdbatch.methods.registry import code_version, method_names
+from wsdbatch.methods.registry import code_version, loadable_methods
 from wsdbatch.store.database import is_outage
 from wsdbatch.store.tables import workers
 
@@ -44,21 +44,15 @@ logger = logging.getLogger(__name__)
 
 @cache
 def offers() -> list[str]:
-    """The code that this worker has. It leaves alone any job that needs other code."""
-    found = [builds.CODE_VERSION]
-    for name in method_names():
-        try:
-            found.append(code_version(name))
-        except Exception:
-            logger.exception("The method %s cannot be loaded", name)
-    return found
+    """The code that this installation has. A worker leaves alone any job that needs other code."""
+    return [builds.CODE_VERSION, *map(code_version, loadable_methods())]
 
 
 def work(service: Service, holder: str) -> None:
     """Do one chunk if there is one, and pass the wake-up on."""
     try:
         if lease := leases.claim(service.engine, offers(), holder):
-            service.wake(max(_attempt(service.engine, lease), 1))
+            service.wake(lease.needs, max(_attempt(service.engine, lease), 1))
     except DBAPIError as error:  # the patrol finds the work again
         logger.warning("The database does not answer: %s", error.orig)
 
@@ -109,9 +103,9 @@ def patrol(service: Service, name: str, slots: int, idle: int) -> None:
         long_gone = workers.c.alive_until < func.now() - timedelta(days=1)
         connection.execute(delete(workers).where(long_gone))
         leases.end_stale_writers(connection)
-        waiting = idle > 0 and leases.has_work(connection, offers())
-    if waiting:
-        service.wake(idle)
+        waiting = leases.waiting_for(connection, offers()) if idle > 0 else {}
+    for needs in set(waiting.values()):
+        service.wake(needs, idle)
 
 
 @contextmanager

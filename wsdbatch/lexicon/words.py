@@ -1,6 +1,7 @@
 """Lemmas, parts of speech and sense keys, spelled as WordNet spells them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Word(NamedTuple):
 
 def as_lemma(text: str) -> str:
     """Lower case, with underscores between words."""
-    return "_".join(text.lower().split())
+    return "_".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def pos_of_tag(tag: str) -> str:

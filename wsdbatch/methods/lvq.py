@@ -171,7 +171,9 @@ class Lvq(Learner):
         others = _matrix([groups[1:] for groups in contexts], column)
         if training or self.words != "tfidf":  # the paper weighs a test context by frequency alone
             words = words @ sparse.diags_array(model["idf"])
-        as_in_paper = self.words == "tfidf" and self.rule == "lvq1" and not (self.collocations or self.pos)
+        as_in_paper = (
+            self.words == "tfidf" and self.rule == "lvq1" and not (self.collocations or self.pos)
+        )
         inputs = words if as_in_paper else TOPIC * _unit_rows(words) + others
         if self.latent:
             if training:

@@ -6,8 +6,9 @@ from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from wsdbatch.errors import UnknownNameError
+from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.methods.base import Method
+from wsdbatch.progress import notice
 from wsdbatch.signatures import file_checksum, sign
 from wsdbatch.similarity import measures
 
@@ -22,7 +23,21 @@ def method_names() -> list[str]:
 def method_class(name: str) -> type[Method]:
     if name not in method_names():
         raise UnknownNameError("method", name, method_names())
-    found: type[Method] = entry_points(group=GROUP)[name].load()
+    try:
+        found: type[Method] = entry_points(group=GROUP)[name].load()
+    except Exception as error:
+        raise WsdError(f"the method {name} cannot be loaded: {error!r}") from error
+    return found
+
+
+def loadable_methods() -> dict[str, type[Method]]:
+    """One broken package must not take the other methods with it."""
+    found = {}
+    for name in method_names():
+        try:
+            found[name] = method_class(name)
+        except WsdError as error:
+            notice(str(error))
     return found
 
 

@@ -62,6 +62,8 @@ def read_key(path: Path, encoding: str = UTF8) -> list[KeyLine]:
     for number, fields in rows:
         item, id_, *tags = fields if has_items else [None, *fields]
         line = KeyLine(number, item, str(id_), tuple(dict.fromkeys(map(str, tags))))
+        if is_sense_key(fields[0]):
+            raise FileFormatError(path, number, "the id must come before the senses")
         if not tags:
             raise FileFormatError(path, number, f"{line.id[:100]!r} has no sense")
         if cut := [tag for tag in line.tags if "%" in tag and tag.count(":") < 4]:

@@ -1,6 +1,7 @@
 """From text to counts, a shard at a time."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class Shard(NamedTuple):
 
 
 def lemmatise(text: str, lexicon: Lexicon) -> Shard:
-    forms = _TOKEN.findall(text.lower())
+    forms = _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
     lemmas: dict[str, int] = {}
     numbers = {"\n": LINE_END, "\n\n": DOCUMENT_END}
     for form in dict.fromkeys(forms):

@@ -1,5 +1,6 @@
 """Finding a run, and writing its answers as an answer file."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -28,19 +29,26 @@ def finished_run(connection: Connection, run_id: int) -> Any:
     return run
 
 
+def imported_weights(run: Any, details: Mapping[str, Any] | None) -> dict[str, float]:
+    """The senses that an imported answer is spread over, if there are several."""
+    return dict(details["weights"]) if details and "answers" in run.signed else {}
+
+
 def answer_lines(connection: Connection, run_id: int) -> list[str]:
     """In the order of the text, without the instances that have no answer."""
-    dataset_id = finished_run(connection, run_id).dataset_id
+    run = finished_run(connection, run_id)
+    dataset_id = run.dataset_id
     item = [] if load_inventory(connection, dataset_id).style == UNIFIED else [instances.c.item]
     query = (
-        select(*item, instances.c.name, answers.c.label, answers.c.details["weights"])
+        select(*item, instances.c.name, answers.c.label, answers.c.details)
         .join(answers, answers.c.instance == instances.c.number)
         .where(instances.c.dataset_id == dataset_id, answers.c.run_id == run_id)
         .where(answers.c.label.is_not(None))
         .order_by(instances.c.sentence, instances.c.position)
     )
     lines = []
-    for *names, label, weights in connection.execute(query):
+    for *names, label, details in connection.execute(query):
+        weights = imported_weights(run, details)
         tags = [f"{tag}/{weight}" for tag, weight in weights.items()] if weights else [label]
         lines.append(" ".join([*names, *tags]))
     return lines

@@ -15,6 +15,8 @@ _PACKAGE = Path(__file__).parent.parent
 MIGRATIONS = next(
     folder for folder in (_PACKAGE / "_migrations", _PACKAGE.parent / "alembic") if folder.is_dir()
 )
+# SQLSTATEs of lost connections and locks, a full disk, too many connections and a shutdown.
+_OUTAGES = ("08", "25P03", "40", "53100", "53300", "57P")
 
 
 def open_engine(url: str) -> Engine:
@@ -42,7 +44,7 @@ def open_engine(url: str) -> Engine:
 def is_outage(error: BaseException) -> bool:
     """Whether the database or the disk is at fault, so that the same work may succeed later."""
     if isinstance(error, psycopg.OperationalError | psycopg.errors.IdleInTransactionSessionTimeout):
-        return not (error.sqlstate or "").startswith("54")  # those are limits that the work exceeds
+        return error.sqlstate is None or error.sqlstate.startswith(_OUTAGES)
     return isinstance(error, OSError) and error.errno == errno.ENOSPC
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Integer,
     any_,
+    exists,
     func,
     insert,
     literal,
@@ -18,7 +19,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from wsdbatch.datasets.inventory import Inventory
+from wsdbatch.datasets.fingerprints import fingerprints
+from wsdbatch.datasets.inventory import LEXICAL_SAMPLE, Inventory
 from wsdbatch.datasets.model import Dataset, Instance, Sentence, Target, Token, in_context
 from wsdbatch.errors import UsageError
 from wsdbatch.lexicon.wordnet import WordNet
@@ -59,15 +61,15 @@ def save_dataset(
 def _instance_rows(
     dataset_id: int, dataset: Dataset, wordnet: WordNet
 ) -> Iterator[tuple[Any, ...]]:
-    prints = [int(sign([t.text for t in s.tokens])[:15], 16) for s in dataset.sentences]
-    pairs = zip(dataset.targets, dataset.candidates(wordnet), strict=True)
-    in_word_order = sorted(pairs, key=lambda pair: (pair[0].word.pos, pair[0].word.lemma))
-    for number, ((id_, item, word, sentence, position, gold), senses) in enumerate(in_word_order):
+    facts = zip(dataset.targets, dataset.candidates(wordnet), fingerprints(dataset), strict=True)
+    in_word_order = sorted(facts, key=lambda fact: (fact[0].word.pos, fact[0].word.lemma))
+    for number, (target, senses, prints) in enumerate(in_word_order):
+        id_, item, word, sentence, position, gold = target
         right = [sense in gold for sense in senses]
         yield (
             *(dataset_id, number, id_, item, *word, sentence, position, gold),
             *(dataset.sentences[sentence].passage, len(senses), any(right[:1])),
-            *(sum(right) / max(len(right), 1), prints[sentence] + position),
+            *(sum(right) / max(len(right), 1), *prints),
         )
 
 
@@ -101,14 +103,18 @@ def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> 
     return [range(start, stop) for start, stop in connection.execute(query)]
 
 
-def shared_instances(connection: Connection, first_id: int, second_id: int) -> int:
-    """How many occurrences two data sets have in common, under whatever ids."""
-    first, second = (
-        select(instances.c.fingerprint).where(instances.c.dataset_id == dataset_id)
-        for dataset_id in (first_id, second_id)
-    )
-    common = first.intersect_all(second).subquery()
-    return connection.scalar(select(func.count()).select_from(common)) or 0
+def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> int:
+    """How many of a data set's instances are also in another."""
+    shared = instances.c.dataset_id == dataset_id, _is_in(connection, dataset_id, other_id)
+    return connection.scalar(select(func.count()).where(*shared)) or 0
+
+
+def _is_in(connection: Connection, dataset_id: int, other_id: int) -> ColumnElement[bool]:
+    # A lexical sample's passage has one target, and a vector file has no sentences.
+    styles = {load_inventory(connection, one).style for one in (dataset_id, other_id)}
+    column = "passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"
+    other = instances.alias()
+    return exists().where(other.c.dataset_id == other_id, other.c[column] == instances.c[column])
 
 
 def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:
@@ -117,9 +123,14 @@ def load_range(connection: Connection, dataset_id: int, span: range, reach: int)
 
 
 def load_words(
-    connection: Connection, dataset_id: int, words: Iterable[Word], reach: int
+    connection: Connection, dataset_id: int, words: Iterable[Word], reach: int, not_in: int | None
 ) -> list[Stored]:
+    """`not_in` is a data set whose instances are left out."""
     wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
+    if not_in is not None:
+        return _load(
+            connection, dataset_id, wanted & ~_is_in(connection, dataset_id, not_in), reach
+        )
     return _load(connection, dataset_id, wanted, reach)
 
 

@@ -37,7 +37,8 @@ class CachedMeasure:
             _columns.measure == self._name,
             _columns.version == VERSION,
         )
-        with self._engine.begin() as connection:
+        # No lock is held while computing, where a slow worker would hold up `clear_cache`.
+        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             for synset, packed_others, packed_scores in connection.execute(query):
                 known = unpack_numbers(packed_others, np.int32)
                 _, here, there = np.intersect1d(others, known, True, return_indices=True)
@@ -62,6 +63,8 @@ def cache_contents(connection: Connection) -> list[dict[str, Any]]:
 
 
 def clear_cache(connection: Connection) -> None:
+    """Gives up rather than wait behind a backup, since every worker would queue up behind it."""
+    connection.execute(text("set local lock_timeout = '5s'"))
     connection.execute(text("truncate similarity_rows"))
 
 

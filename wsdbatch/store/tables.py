@@ -113,7 +113,9 @@ instances = Table(
     _required("polysemy", Integer),
     _required("gold_is_first", Boolean),
     _required("chance", Double),  # that a sense drawn at random is right
-    _required("fingerprint", BigInteger),  # finds the same occurrence in another data set
+    # These find the same occurrence in another data set, by the words of its sentence or passage.
+    _required("sentence_fingerprint", BigInteger),
+    _required("passage_fingerprint", BigInteger),
     Index("instances_by_word", "dataset_id", "lemma", "pos"),
 )
 
