@@ -15,6 +15,7 @@ from wsdbatch import settings
 from wsdbatch.errors import DownloadError
 from wsdbatch.jobs.catalogue import ensure_lexicon
 from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.local.nltk_data import PARTS, nltk_part
 from wsdbatch.local.programs import program
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -50,7 +51,8 @@ def never_the_users_own_services(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def lexicon():
-    return fetched(local_lexicon, "WordNet")
+    fetched(lambda: list(map(nltk_part, PARTS)), "NLTK's data")
+    return local_lexicon()
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,10 @@ import signal
 import pytest
 from support import TINY_KEY, TINY_XML, eventually
 
+from wsdbatch.experiments.description import BUILT_IN, read_experiment
+from wsdbatch.experiments.running import requests_of
+from wsdbatch.jobs import catalogue
+
 
 def test_a_space_is_readable_in_sql(wsd, write):
     corpus = write("corpus/a.txt", "The cat ate the mouse on the roof").parent
@@ -133,3 +137,12 @@ def test_a_users_own_experiment(wsd, write, tmp_path):
         assert message in wsd("reproduce", broken, corpus, status=status).err
     assert "takes a corpus" in wsd("reproduce", "voting", status=2).err
     assert wsd.value("select count(*) from jobs") == jobs
+
+
+@pytest.mark.parametrize("path", BUILT_IN.values(), ids=BUILT_IN)
+def test_built_in_experiments_name_only_what_exists(path):
+    experiment = read_experiment(path)
+    requests = requests_of(experiment, dict.fromkeys(experiment.space, "lin"))
+    assert len(requests) > 5
+    for request in requests.values():
+        assert all(name in catalogue.BUILT_IN[kind] for kind, name in request.resource_names())

@@ -25,6 +25,17 @@ def test_unified_format(read):
     assert [token.lemma for token in dog.context(1)[0]] == ["she", "deposit", "money", "bank"]
 
 
+def test_bare_words_are_context(read):
+    dataset = read(TINY_XML.replace('<wf lemma="money" pos="NOUN">money</wf>', "her savings"))
+    assert [token.text for token in dataset.sentences[0].tokens][2:] == ["her", "savings", "bank"]
+    assert dataset.targets[0].position == 4
+
+
+def test_unkeyed_instances_are_left_out_only_on_request(read, capsys):
+    assert len(read(key=TINY_KEY.partition("\n")[2], skip_unkeyed=True).targets) == 4
+    assert "'t0'; they are left out" in capsys.readouterr().err
+
+
 def test_context_stays_inside_its_text(read):
     dataset = read(TINY_XML.replace('<sentence id="d0.s1">', '</text><text id="d1"><sentence>'))
     assert list(dataset.instances(reach=5))[1].before == ()

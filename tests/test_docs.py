@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +13,7 @@ import pytest
 
 from wsdbatch import api
 from wsdbatch.errors import UsageError
+from wsdbatch.experiments.description import read_experiment
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -55,6 +58,22 @@ def test_the_views_and_recipes(own_wsd, write):
         where table_schema = 'public' group by 1"""
     )
     assert documented == {view["table_name"]: view["names"] for view in views}
+
+
+def test_from_a_sweep_to_a_table(own_wsd, mirror, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(mirror / "unified/system-outputs/luan2020-ims.key", "ims.key")
+    lines = examples("experiments.md", "sh")[0].splitlines()
+    printed = [own_wsd(*shlex.split(line, comments=True)[1:]).out for line in lines]
+    assert "mcnemar_p" in printed[2]
+    assert "«art»" in printed[4]
+    assert "IMS" in printed[5]
+    assert "Tejada" in Path("report.html").read_text()
+
+
+def test_the_example_experiment(write):
+    described = read_experiment(write("own.toml", examples("experiments.md", "toml")[0]))
+    assert described.table[0].series[0].published == {"10": 0.55, "mean": 0.56}
 
 
 def test_the_api(wsd):

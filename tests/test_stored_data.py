@@ -6,9 +6,12 @@ from pathlib import Path
 import pytest
 from support import TINY_KEY, TINY_XML, Cli
 
+from wsdbatch.jobs.catalogue import ensure_lexicon
 from wsdbatch.local.programs import program
+from wsdbatch.store.database import upgrade
 
-# One dump for each released schema, with a data set, a thesaurus, a space and two jobs.
+# One dump for each released schema, with a tiny data set, thesaurus and space, and no WordNet.
+# Job 1 built the space, jobs 2 and 3 are finished evaluations, and job 4 is queued.
 RELEASED = sorted((Path(__file__).parent / "released").glob("*.sql"))
 
 
@@ -26,14 +29,18 @@ def test_a_released_database_opens_whole(own_wsd, dump):
         dump,
     ]
     subprocess.run(command, check=True, capture_output=True)
+    upgrade(wsd.service.engine)
+    ensure_lexicon(wsd.service.engine)
     wsd("down")
 
+    assert [job["state"] for job in wsd.rows("status")][:3] == ["done"] * 3
     (run,) = wsd.rows("results", 2)
     assert (run["total"], run["attempted"], run["correct"]) == (5, 4, 2)
     assert wsd.answers(run)[1]["answer"] == "dog%1:05:00::"
     assert wsd.sql("select neighbour from thesaurus_entries") == [{"neighbour": "lender"}]
     assert len(wsd.sql("select * from word_vectors")) == 2
     assert wsd.answers(wsd.run("tiny", "vote", "source=words"))[0]["answer"] == "bank%1:14:00::"
+    assert wsd.rows("resume", 4, "--wait")[0]["attempted"] == 4
 
 
 def test_backup_and_restore(own_wsd, write, tmp_path):

@@ -21,6 +21,9 @@ def dataset_import(
     key: Annotated[list[Path] | None, file_option("The gold senses")] = None,
     sensemap: Annotated[Path | None, file_option("Groups of senses, for coarse scores")] = None,
     keymap: Annotated[list[Path] | None, file_option("WordNet 3.0 keys and their labels")] = None,
+    skip_unkeyed: Annotated[
+        bool, typer.Option("--skip-unkeyed", help="Leave out instances that the key lacks")
+    ] = False,
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -32,7 +35,9 @@ def dataset_import(
     import_dataset(
         connect().engine,
         name,
-        lambda lexicon: read_dataset(paths, lexicon, key or [], encoding, sensemap, keymap or []),
+        lambda lexicon: read_dataset(
+            paths, lexicon, key or [], encoding, sensemap, keymap or [], skip_unkeyed
+        ),
     )
     show_resources("dataset", form, only=name)
 

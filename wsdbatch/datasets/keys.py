@@ -6,10 +6,13 @@ from pathlib import Path
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.model import Target
 from wsdbatch.errors import FileFormatError
+from wsdbatch.progress import notice
 from wsdbatch.scoring.files import read_key
 
 
-def apply_keys(builder: DatasetBuilder, paths: Sequence[Path], encoding: str) -> None:
+def apply_keys(
+    builder: DatasetBuilder, paths: Sequence[Path], encoding: str, skip_unkeyed: bool
+) -> None:
     """Every target must end up with a gold sense, or its scores would be wrong in silence."""
     targets = {target.id: target for target in builder.dataset.targets}
     any_case = {id_.lower(): target for id_, target in targets.items()}
@@ -23,8 +26,15 @@ def apply_keys(builder: DatasetBuilder, paths: Sequence[Path], encoding: str) ->
             if target.id in keyed and set(keyed[target.id].gold) != set(tags):
                 raise FileFormatError(path, line, f"{target.id!r} already has other senses")
             keyed[target.id] = target._replace(item=item or target.item, gold=tags)
-    builder.dataset.targets = list((targets | keyed).values())
-    if missing := [target.id for target in builder.dataset.targets if not target.gold]:
+    merged = (targets | keyed).values()
+    builder.dataset.targets = [target for target in merged if target.gold]
+    if missing := [target.id for target in merged if not target.gold]:
         problem = f"{len(missing):,} instances have no gold sense, the first being {missing[0]!r}"
-        advice = f"in {', '.join(map(str, paths))}" if paths else "name the key file with --key"
-        raise FileFormatError(*builder.origins[missing[0]], f"{problem} ({advice})")
+        if not builder.dataset.targets:
+            raise FileFormatError(
+                *builder.origins[missing[0]], f"{problem}; name the key with --key"
+            )
+        if not skip_unkeyed:
+            advice = "if the key is meant to lack them, use --skip-unkeyed"
+            raise FileFormatError(*builder.origins[missing[0]], f"{problem}; {advice}")
+        notice(f"{problem}; they are left out")

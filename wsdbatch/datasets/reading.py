@@ -38,6 +38,7 @@ def read_dataset(
     encoding: str = UTF8,
     sensemap: Path | None = None,
     keymaps: Sequence[Path] = (),
+    skip_unkeyed: bool = False,
 ) -> Dataset:
     """Read files, or folders of XML. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
     files = files_in(paths, suffixes=(".xml", ".pos"))
@@ -49,7 +50,7 @@ def read_dataset(
             styles[others[0]], None, f"it is {others[0]} data, unlike {styles[style]}"
         )
     beside = (path.with_name(f"{path.name.partition('.data.')[0]}.gold.key.txt") for path in files)
-    apply_keys(builder, keys or [key for key in beside if key.is_file()], encoding)
+    apply_keys(builder, keys or [key for key in beside if key.is_file()], encoding, skip_unkeyed)
 
     dataset = builder.dataset
     if style == UNIFIED:  # SENSEVAL's keys stay exactly as they are
@@ -92,7 +93,7 @@ def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: 
         read_all_words(root, path, builder, lexicon)
         style = ALL_WORDS
     else:
-        read_unified(root, path, builder)
+        read_unified(root, path, builder, lexicon)
     if len(builder.dataset.targets) == known:
         raise FileFormatError(
             path, root.sourceline, f"no instances found; the formats are {FORMATS}"

@@ -4,18 +4,25 @@ from pathlib import Path
 
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.model import Token
+from wsdbatch.datasets.plain import tokenise
 from wsdbatch.errors import FileFormatError
+from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
 from wsdbatch.xmlfiles import Element, attribute, text_of
 
 
-def read_unified(root: Element, path: Path, builder: DatasetBuilder) -> None:
+def read_unified(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
+    def add_bare(text: str | None) -> None:  # SemEval-2007's own files tag the instances only
+        for token in tokenise(text or "", lexicon):
+            builder.add(token)
+
     for stray in root.iter("instance"):
         if [parent.tag for parent in stray.iterancestors()][:2] != ["sentence", "text"]:
             raise FileFormatError(path, stray.sourceline, "<instance> is not in <text><sentence>")
     for text in root.iter("text"):
         builder.start_passage()
         for sentence in text.iter("sentence"):
+            add_bare(sentence.text)
             for element in sentence:
                 if element.tag == "instance":
                     id_, word = attribute(element, "id", path), _word(element, path)
@@ -27,6 +34,7 @@ def read_unified(root: Element, path: Path, builder: DatasetBuilder) -> None:
                 form = text_of(element)
                 lemma = as_lemma(element.get("lemma") or form)
                 builder.add(Token(form, lemma, pos_of_tag(element.get("pos", ""))))
+                add_bare(element.tail)
             builder.end_sentence()
 
 

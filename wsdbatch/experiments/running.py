@@ -45,12 +45,7 @@ def run_experiment(
     # Named after what it is made of, a space is reused exactly when it would come out the same.
     made_of = [corpus_checksum(corpus), encoding, builds.CODE_VERSION]
     names = {k: f"{k.lower()}-{sign([made_of, asdict(v)])[:8]}" for k, v in recipes.items()}
-    requests = {
-        (t, s): _request(table, series, names)
-        for t, table in enumerate(experiment.table)
-        for s, series in enumerate(table.series)
-        if series.method
-    }
+    requests = requests_of(experiment, names)
     for request in requests.values():
         for namespace, name in request.resource_names():
             if name not in names.values():
@@ -72,6 +67,18 @@ def run_experiment(
             ]
             for t, table in enumerate(experiment.table)
         ]
+
+
+def requests_of(
+    experiment: Experiment, spaces: Mapping[str, str]
+) -> dict[tuple[int, int], Request]:
+    """By the number of the table and of the series. `spaces` has each space's stored name."""
+    return {
+        (t, s): _request(table, series, spaces)
+        for t, table in enumerate(experiment.table)
+        for s, series in enumerate(table.series)
+        if series.method
+    }
 
 
 def _request(table: Table, series: Series, spaces: Mapping[str, str]) -> Request:

@@ -19,7 +19,7 @@ DATABASE_PATIENCE = 300  # seconds that the database gets to come back
 
 _STATUS = """
     select jobs.id as job_id, title as job, jobs.state, stages.task as stage, done, total,
-        round(extract(epoch from coalesce(finished_at, now()) - created_at), 1)::float as seconds,
+        extract(epoch from coalesce(finished_at, now()) - created_at)::int as seconds,
         (select coalesce(sum(slots), 0) from workers
          where alive_until > now() and needs = any(offers))::int as workers,
         (select error from chunks where job_id = jobs.id and state <> 'done' and error is not null

@@ -1,0 +1,923 @@
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET transaction_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+SET default_tablespace = '';
+SET default_table_access_method = heap;
+CREATE TABLE public.alembic_version (
+    version_num character varying(32) NOT NULL
+);
+CREATE TABLE public.answers (
+    run_id integer NOT NULL,
+    instance integer NOT NULL,
+    label text,
+    tied boolean NOT NULL,
+    backed_off boolean NOT NULL,
+    reason text,
+    details jsonb,
+    gold_was_seen boolean,
+    credit double precision NOT NULL,
+    coarse_credit double precision NOT NULL,
+    mixed_credit double precision NOT NULL
+);
+CREATE TABLE public.build_parts (
+    job_id integer NOT NULL,
+    name text NOT NULL,
+    number integer NOT NULL,
+    content bytea NOT NULL
+);
+CREATE TABLE public.chunks (
+    job_id integer NOT NULL,
+    stage integer NOT NULL,
+    start integer NOT NULL,
+    stop integer NOT NULL,
+    state text DEFAULT 'queued'::text NOT NULL,
+    attempts integer DEFAULT 0 NOT NULL,
+    token uuid,
+    holder text,
+    lease_until timestamp with time zone,
+    error text,
+    CONSTRAINT chunk_state CHECK ((state = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text, 'failed'::text]))),
+    CONSTRAINT only_leases_have_tokens CHECK (((state = 'running'::text) = (token IS NOT NULL)))
+);
+CREATE TABLE public.instances (
+    dataset_id integer NOT NULL,
+    number integer NOT NULL,
+    name text NOT NULL,
+    item text NOT NULL,
+    lemma text NOT NULL,
+    pos text NOT NULL,
+    sentence integer NOT NULL,
+    "position" integer NOT NULL,
+    gold text[] NOT NULL,
+    passage integer NOT NULL,
+    polysemy integer NOT NULL,
+    gold_is_first boolean NOT NULL,
+    chance double precision NOT NULL,
+    sentence_fingerprint bigint NOT NULL,
+    passage_fingerprint bigint NOT NULL
+);
+CREATE TABLE public.runs (
+    id integer NOT NULL,
+    job_id integer NOT NULL,
+    dataset_id integer NOT NULL,
+    pos text[] NOT NULL,
+    total integer NOT NULL,
+    method text NOT NULL,
+    params jsonb NOT NULL,
+    uses text[] NOT NULL,
+    signature text NOT NULL,
+    signed jsonb NOT NULL,
+    reused boolean DEFAULT false NOT NULL
+);
+CREATE TABLE public.stages (
+    job_id integer NOT NULL,
+    number integer NOT NULL,
+    task text NOT NULL,
+    spec jsonb NOT NULL,
+    essential boolean NOT NULL
+);
+CREATE VIEW public.failures AS
+ SELECT chunks.job_id,
+    stages.task AS stage,
+    instances.name AS instance,
+    instances.lemma,
+    instances.pos,
+    chunks.attempts,
+    chunks.error
+   FROM ((public.chunks
+     JOIN public.stages ON (((stages.job_id = chunks.job_id) AND (stages.number = chunks.stage))))
+     LEFT JOIN public.instances ON (((instances.number >= chunks.start) AND (instances.number < chunks.stop) AND (instances.dataset_id = ( SELECT min(runs.dataset_id) AS min
+           FROM public.runs
+          WHERE (runs.job_id = chunks.job_id))))))
+  WHERE (chunks.state = 'failed'::text);
+CREATE TABLE public.jobs (
+    id integer NOT NULL,
+    title text NOT NULL,
+    needs text NOT NULL,
+    state text DEFAULT 'queued'::text NOT NULL,
+    stage integer DEFAULT 0 NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    served_at timestamp with time zone,
+    finished_at timestamp with time zone,
+    CONSTRAINT job_state CHECK ((state = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text, 'failed'::text, 'cancelled'::text])))
+);
+CREATE TABLE public.resources (
+    id integer NOT NULL,
+    kind text NOT NULL,
+    namespace text NOT NULL,
+    name text NOT NULL,
+    checksum text,
+    details jsonb NOT NULL
+);
+CREATE VIEW public.first_sense_scores AS
+ SELECT runs.id AS run_id,
+    counts.gold_is_first,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.gold_is_first,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.gold_is_first,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.gold_is_first) grouped) counts;
+CREATE VIEW public.grain_scores AS
+ SELECT runs.id AS run_id,
+    g.grain,
+    runs.total,
+    sums.attempted,
+    g.correct,
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (g.correct / (NULLIF(sums.attempted, 0))::double precision)
+            ELSE NULL::double precision
+        END AS "precision",
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (g.correct / (runs.total)::double precision)
+            ELSE NULL::double precision
+        END AS recall,
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * g.correct) / ((sums.attempted + runs.total))::double precision)
+            ELSE NULL::double precision
+        END AS f1
+   FROM (public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id))),
+    LATERAL ( SELECT count(answers.label) AS attempted,
+            COALESCE(sum(answers.credit), (0)::double precision) AS fine,
+            COALESCE(sum(answers.coarse_credit), (0)::double precision) AS coarse,
+            COALESCE(sum(answers.mixed_credit), (0)::double precision) AS mixed
+           FROM public.answers
+          WHERE (answers.run_id = runs.id)) sums,
+    LATERAL ( VALUES ('fine'::text,sums.fine), ('coarse'::text,sums.coarse), ('mixed'::text,sums.mixed)) g(grain, correct);
+CREATE VIEW public.instance_results AS
+ SELECT answers.run_id,
+    instances.name AS instance,
+    instances.lemma,
+    instances.pos,
+    answers.label AS answer,
+    instances.gold,
+    answers.credit AS correct,
+    answers.backed_off,
+    answers.tied,
+    instances.polysemy,
+        CASE
+            WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+            ELSE resources.name
+        END AS source,
+    instances.gold_is_first,
+    answers.gold_was_seen,
+    answers.reason,
+    answers.details
+   FROM (((public.answers
+     JOIN public.runs ON ((runs.id = answers.run_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id)))
+     JOIN public.instances ON (((instances.dataset_id = runs.dataset_id) AND (instances.number = answers.instance))));
+CREATE TABLE public.inventories (
+    dataset_id integer NOT NULL,
+    style text NOT NULL,
+    spelling jsonb NOT NULL,
+    groups jsonb NOT NULL
+);
+CREATE TABLE public.job_resources (
+    job_id integer NOT NULL,
+    resource_id integer NOT NULL
+);
+ALTER TABLE public.jobs ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.jobs_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.lemmas (
+    lemma text NOT NULL,
+    pos text NOT NULL
+);
+CREATE TABLE public.lexicon_files (
+    name text NOT NULL,
+    content bytea NOT NULL
+);
+CREATE TABLE public.models (
+    signature text NOT NULL,
+    lemma text NOT NULL,
+    pos text NOT NULL,
+    fold integer NOT NULL,
+    resource_id integer NOT NULL,
+    arrays bytea NOT NULL
+);
+CREATE VIEW public.polysemy_scores AS
+ SELECT runs.id AS run_id,
+    counts.polysemy,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.polysemy,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.polysemy,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.polysemy) grouped) counts;
+CREATE VIEW public.pos_scores AS
+ SELECT runs.id AS run_id,
+    counts.pos,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.pos,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.pos,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.pos) grouped) counts;
+ALTER TABLE public.resources ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.resources_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE VIEW public.run_scores AS
+ SELECT runs.job_id,
+    runs.id AS run_id,
+    resources.name AS dataset,
+    runs.method,
+    runs.params,
+    runs.pos AS parts_of_speech,
+    runs.uses,
+    runs.signature,
+    jobs.state,
+    runs.total,
+    counts.attempted,
+    counts.correct,
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (counts.correct / (NULLIF(counts.attempted, 0))::double precision)
+            ELSE NULL::double precision
+        END AS "precision",
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (counts.correct / (runs.total)::double precision)
+            ELSE NULL::double precision
+        END AS recall,
+        CASE
+            WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * counts.correct) / ((counts.attempted + runs.total))::double precision)
+            ELSE NULL::double precision
+        END AS f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT count(answers.label) AS attempted,
+            COALESCE(sum(answers.credit), (0)::double precision) AS correct
+           FROM public.answers
+          WHERE (answers.run_id = runs.id)) counts;
+ALTER TABLE public.runs ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.runs_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE VIEW public.seen_scores AS
+ SELECT runs.id AS run_id,
+    counts.gold_was_seen,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.gold_was_seen,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.gold_was_seen,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.gold_was_seen) grouped) counts;
+CREATE TABLE public.senses (
+    key text NOT NULL,
+    lemma text NOT NULL,
+    pos text NOT NULL,
+    number integer NOT NULL,
+    synset integer NOT NULL,
+    frequency integer NOT NULL
+);
+CREATE UNLOGGED TABLE public.similarity_rows (
+    measure text NOT NULL,
+    version integer NOT NULL,
+    synset integer NOT NULL,
+    others integer[] NOT NULL,
+    scores real[] NOT NULL
+);
+CREATE VIEW public.sense_similarities AS
+ SELECT pairs.measure,
+    first.key AS key1,
+    second.key AS key2,
+    pairs.score,
+    first.lemma AS lemma1,
+    second.lemma AS lemma2
+   FROM public.senses first,
+    (LATERAL ( SELECT DISTINCT similarity_rows.measure,
+            pairs_1.other,
+            pairs_1.score
+           FROM public.similarity_rows,
+            LATERAL UNNEST(similarity_rows.others, similarity_rows.scores) pairs_1(other, score)
+          WHERE ((similarity_rows.synset = first.synset) AND (similarity_rows.version = 1))) pairs
+     JOIN public.senses second ON ((second.synset = pairs.other)));
+CREATE TABLE public.sentences (
+    dataset_id integer NOT NULL,
+    number integer NOT NULL,
+    passage integer NOT NULL,
+    texts text[] NOT NULL,
+    lemmas text[] NOT NULL,
+    tags text[] NOT NULL
+);
+CREATE VIEW public.source_scores AS
+ SELECT runs.id AS run_id,
+    counts.source,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.source,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.source,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.source) grouped) counts;
+CREATE TABLE public.space_rows (
+    space_id integer NOT NULL,
+    number integer NOT NULL,
+    lemma text NOT NULL,
+    dimensions integer[],
+    weights real[] NOT NULL
+);
+CREATE TABLE public.synsets (
+    id integer NOT NULL,
+    gloss text NOT NULL
+);
+CREATE TABLE public.thesaurus_rows (
+    thesaurus_id integer NOT NULL,
+    lemma text NOT NULL,
+    pos text NOT NULL,
+    neighbours text[] NOT NULL,
+    weights real[]
+);
+CREATE VIEW public.thesaurus_entries AS
+ SELECT resources.name AS thesaurus,
+    thesaurus_rows.lemma,
+    NULLIF(thesaurus_rows.pos, ''::text) AS pos,
+    listed.rank,
+    listed.neighbour,
+    listed.weight
+   FROM (public.thesaurus_rows
+     JOIN public.resources ON ((resources.id = thesaurus_rows.thesaurus_id))),
+    LATERAL UNNEST(thesaurus_rows.neighbours, thesaurus_rows.weights) WITH ORDINALITY listed(neighbour, weight, rank);
+CREATE VIEW public.word_scores AS
+ SELECT runs.id AS run_id,
+    counts.lemma,
+    counts.pos,
+    counts.total,
+    counts.attempted,
+    counts.correct,
+    counts."precision",
+    counts.recall,
+    counts.f1
+   FROM ((public.runs
+     JOIN public.jobs ON ((jobs.id = runs.job_id)))
+     JOIN public.resources ON ((resources.id = runs.dataset_id))),
+    LATERAL ( SELECT grouped.lemma,
+            grouped.pos,
+            grouped.total,
+            grouped.attempted,
+            grouped.correct,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (NULLIF(grouped.attempted, 0))::double precision)
+                    ELSE NULL::double precision
+                END AS "precision",
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (grouped.correct / (grouped.total)::double precision)
+                    ELSE NULL::double precision
+                END AS recall,
+                CASE
+                    WHEN (jobs.state = 'done'::text) THEN (((2)::double precision * grouped.correct) / ((grouped.attempted + grouped.total))::double precision)
+                    ELSE NULL::double precision
+                END AS f1
+           FROM ( SELECT covered.lemma,
+                    covered.pos,
+                    count(*) AS total,
+                    count(covered.label) AS attempted,
+                    COALESCE(sum(covered.credit), (0)::double precision) AS correct
+                   FROM ( SELECT instances.dataset_id,
+                            instances.number,
+                            instances.name,
+                            instances.item,
+                            instances.lemma,
+                            instances.pos,
+                            instances.sentence,
+                            instances."position",
+                            instances.gold,
+                            instances.passage,
+                            instances.polysemy,
+                            instances.gold_is_first,
+                            instances.chance,
+                            instances.sentence_fingerprint,
+                            instances.passage_fingerprint,
+                            answers.run_id,
+                            answers.instance,
+                            answers.label,
+                            answers.tied,
+                            answers.backed_off,
+                            answers.reason,
+                            answers.details,
+                            answers.gold_was_seen,
+                            answers.credit,
+                            answers.coarse_credit,
+                            answers.mixed_credit,
+                                CASE
+                                    WHEN (instances.item ~ '[.]d[0-9]+$'::text) THEN split_part(instances.item, '.'::text, 1)
+                                    ELSE resources.name
+                                END AS source
+                           FROM (public.instances
+                             LEFT JOIN public.answers ON (((answers.run_id = runs.id) AND (answers.instance = instances.number))))
+                          WHERE ((instances.dataset_id = runs.dataset_id) AND (instances.pos = ANY (runs.pos)))) covered
+                  GROUP BY covered.lemma, covered.pos) grouped) counts;
+CREATE VIEW public.word_senses AS
+ SELECT senses.lemma,
+    senses.pos,
+    senses.number AS sense_number,
+    senses.key AS sense,
+    senses.frequency,
+    synsets.gloss
+   FROM (public.senses
+     JOIN public.synsets ON ((synsets.id = senses.synset)));
+CREATE VIEW public.word_vectors AS
+ SELECT resources.name AS space,
+    word.lemma,
+    dimension.dimension,
+    ( SELECT space_rows.lemma
+           FROM public.space_rows
+          WHERE (((resources.details ->> 'dimensions_are_words'::text))::boolean AND (space_rows.space_id = word.space_id) AND (space_rows.number = (dimension.dimension % ((resources.details ->> 'words'::text))::integer)))) AS context,
+    cells.weight
+   FROM (public.space_rows word
+     JOIN public.resources ON ((resources.id = word.space_id))),
+    LATERAL UNNEST(word.dimensions, word.weights) WITH ORDINALITY cells(place, weight, rank),
+    LATERAL COALESCE(cells.place, ((cells.rank)::integer - 1)) dimension(dimension);
+CREATE TABLE public.workers (
+    name text NOT NULL,
+    slots integer NOT NULL,
+    offers text[] NOT NULL,
+    alive_until timestamp with time zone NOT NULL
+);
+COPY public.alembic_version (version_num) FROM stdin;
+0002
+\.
+COPY public.answers (run_id, instance, label, tied, backed_off, reason, details, gold_was_seen, credit, coarse_credit, mixed_credit) FROM stdin;
+1	0	aardvark%1:05:00::	f	f	\N	\N	\N	1	1	1
+1	1	bank%1:17:01::	f	f	\N	\N	\N	0	0	0
+1	2	\N	f	f	not in WordNet with this part of speech	\N	\N	0	0	0
+1	3	dog%1:05:00::	f	f	\N	\N	\N	1	1	1
+1	4	bark%2:32:01::	f	f	\N	\N	\N	0	0	0
+2	0	aardvark%1:05:00::	f	f	\N	\N	f	1	1	1
+2	1	\N	f	f	no evidence	\N	f	0	0	0
+2	2	\N	f	f	not in WordNet with this part of speech	\N	f	0	0	0
+2	3	\N	f	f	no evidence	\N	f	0	0	0
+2	4	\N	f	f	no evidence	\N	f	0	0	0
+\.
+COPY public.build_parts (job_id, name, number, content) FROM stdin;
+\.
+COPY public.chunks (job_id, stage, start, stop, state, attempts, token, holder, lease_until, error) FROM stdin;
+1	0	0	1	done	1	\N	ebe99224-2e1d-495c-a729-4f047680f427	2026-12-31 17:09:03.99892+00	\N
+1	1	0	1	done	1	\N	9e2ce83a-7daf-430e-900e-f928cfab38ee	2026-12-31 17:09:04.159599+00	\N
+1	2	0	1	done	1	\N	7d6a6ce4-703b-46af-8d7b-309c7129ac85	2026-12-31 17:09:04.184754+00	\N
+1	3	0	1	done	1	\N	71466ff8-7e92-4c2e-a49d-6d3b4f25702e	2026-12-31 17:09:04.23794+00	\N
+2	0	0	5	done	1	\N	9771b4b3-a71c-4792-9ad7-c1acd173cc4d	2026-12-31 17:09:06.412942+00	\N
+3	0	0	5	done	1	\N	c8ab3d3b-dd2c-4892-8c39-8c845607c6d7	2026-12-31 17:09:08.590303+00	\N
+3	1	0	5	done	1	\N	02c2eb52-8e0c-475a-83cf-9b45b17d4c67	2026-12-31 17:09:08.661472+00	\N
+4	0	0	5	queued	0	\N	\N	\N	\N
+\.
+COPY public.instances (dataset_id, number, name, item, lemma, pos, sentence, "position", gold, passage, polysemy, gold_is_first, chance, sentence_fingerprint, passage_fingerprint) FROM stdin;
+2	0	t4	d0	aardvark	n	1	3	{aardvark%1:05:00::}	1	1	t	1	823827432418787557	756125379246556549
+2	1	t0	d0	bank	n	0	3	{bank%1:14:00::}	1	10	f	0.1	272553088026800450	57288333255504228
+2	2	t3	d0	bing	n	1	2	{bing%1:13:00::}	1	0	f	0	1003832774765486523	936408144268485851
+2	3	t1	d0	dog	n	1	0	{dog%1:05:00::,dog%1:18:01::}	1	7	t	0.2857142857142857	861779365919003625	785096852884182665
+2	4	t2	d0	bark	v	1	1	{bark%2:32:00::}	1	5	f	0.2	116585317246643587	40161945360165091
+\.
+COPY public.inventories (dataset_id, style, spelling, groups) FROM stdin;
+2	unified	{}	{}
+\.
+COPY public.job_resources (job_id, resource_id) FROM stdin;
+1	4
+2	2
+3	2
+4	2
+\.
+COPY public.jobs (id, title, needs, state, stage, created_at, served_at, finished_at) FROM stdin;
+1	space build two	build 1	done	3	2026-12-31 17:08:33.678437+00	2026-12-31 17:08:34.23794+00	2026-12-31 17:08:34.25527+00
+2	tiny first-sense	first-sense 1.1	done	0	2026-12-31 17:08:36.049593+00	2026-12-31 17:08:36.412942+00	2026-12-31 17:08:36.466919+00
+3	tiny most-frequent folds=2	most-frequent 1.1	done	1	2026-12-31 17:08:38.173188+00	2026-12-31 17:08:38.661472+00	2026-12-31 17:08:38.687571+00
+4	tiny random	random 1.1	queued	0	2026-12-31 17:08:41.534878+00	\N	\N
+\.
+COPY public.lemmas (lemma, pos) FROM stdin;
+\.
+COPY public.lexicon_files (name, content) FROM stdin;
+\.
+COPY public.models (signature, lemma, pos, fold, resource_id, arrays) FROM stdin;
+82913127785fcc0cb323fee55164ffadc9e46377a98bd66a945ca4f968242f62	aardvark	n	0	2	\\x504b03042d000000000000002100b3d7bcd4ffffffffffffffff0a0014006c6162656c732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d00000000000000210036485b73ffffffffffffffff0a001400636f756e74732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c6638272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d000000000000002100b3d7bcd4ffffffffffffffff1b0014006c6162656c73207365656e20696e20747261696e696e672e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b01022d032d000000000000002100b3d7bcd480000000800000000a00000000000000000000008001000000006c6162656c732e6e7079504b01022d032d00000000000000210036485b7380000000800000000a00000000000000000000008001bc000000636f756e74732e6e7079504b01022d032d000000000000002100b3d7bcd480000000800000001b00000000000000000000008001780100006c6162656c73207365656e20696e20747261696e696e672e6e7079504b05060000000003000300b9000000450200000000
+82913127785fcc0cb323fee55164ffadc9e46377a98bd66a945ca4f968242f62	bank	n	1	2	\\x504b03042d000000000000002100b3d7bcd4ffffffffffffffff0a0014006c6162656c732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d00000000000000210036485b73ffffffffffffffff0a001400636f756e74732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c6638272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d000000000000002100b3d7bcd4ffffffffffffffff1b0014006c6162656c73207365656e20696e20747261696e696e672e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b01022d032d000000000000002100b3d7bcd480000000800000000a00000000000000000000008001000000006c6162656c732e6e7079504b01022d032d00000000000000210036485b7380000000800000000a00000000000000000000008001bc000000636f756e74732e6e7079504b01022d032d000000000000002100b3d7bcd480000000800000001b00000000000000000000008001780100006c6162656c73207365656e20696e20747261696e696e672e6e7079504b05060000000003000300b9000000450200000000
+82913127785fcc0cb323fee55164ffadc9e46377a98bd66a945ca4f968242f62	bark	v	0	2	\\x504b03042d000000000000002100b3d7bcd4ffffffffffffffff0a0014006c6162656c732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d00000000000000210036485b73ffffffffffffffff0a001400636f756e74732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c6638272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d000000000000002100b3d7bcd4ffffffffffffffff1b0014006c6162656c73207365656e20696e20747261696e696e672e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b01022d032d000000000000002100b3d7bcd480000000800000000a00000000000000000000008001000000006c6162656c732e6e7079504b01022d032d00000000000000210036485b7380000000800000000a00000000000000000000008001bc000000636f756e74732e6e7079504b01022d032d000000000000002100b3d7bcd480000000800000001b00000000000000000000008001780100006c6162656c73207365656e20696e20747261696e696e672e6e7079504b05060000000003000300b9000000450200000000
+82913127785fcc0cb323fee55164ffadc9e46377a98bd66a945ca4f968242f62	bing	n	0	2	\\x504b03042d000000000000002100b3d7bcd4ffffffffffffffff0a0014006c6162656c732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d00000000000000210036485b73ffffffffffffffff0a001400636f756e74732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c6638272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d000000000000002100b3d7bcd4ffffffffffffffff1b0014006c6162656c73207365656e20696e20747261696e696e672e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b01022d032d000000000000002100b3d7bcd480000000800000000a00000000000000000000008001000000006c6162656c732e6e7079504b01022d032d00000000000000210036485b7380000000800000000a00000000000000000000008001bc000000636f756e74732e6e7079504b01022d032d000000000000002100b3d7bcd480000000800000001b00000000000000000000008001780100006c6162656c73207365656e20696e20747261696e696e672e6e7079504b05060000000003000300b9000000450200000000
+82913127785fcc0cb323fee55164ffadc9e46377a98bd66a945ca4f968242f62	dog	n	1	2	\\x504b03042d000000000000002100b3d7bcd4ffffffffffffffff0a0014006c6162656c732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d00000000000000210036485b73ffffffffffffffff0a001400636f756e74732e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c6638272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b03042d000000000000002100b3d7bcd4ffffffffffffffff1b0014006c6162656c73207365656e20696e20747261696e696e672e6e70790100100080000000000000008000000000000000934e554d5059010076007b276465736372273a20273c5531272c2027666f727472616e5f6f72646572273a2046616c73652c20277368617065273a2028302c292c207d2020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020202020200a504b01022d032d000000000000002100b3d7bcd480000000800000000a00000000000000000000008001000000006c6162656c732e6e7079504b01022d032d00000000000000210036485b7380000000800000000a00000000000000000000008001bc000000636f756e74732e6e7079504b01022d032d000000000000002100b3d7bcd480000000800000001b00000000000000000000008001780100006c6162656c73207365656e20696e20747261696e696e672e6e7079504b05060000000003000300b9000000450200000000
+\.
+COPY public.resources (id, kind, namespace, name, checksum, details) FROM stdin;
+2	dataset	data set	tiny	a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48	{"words": 5, "instances": 5, "unreachable_keys": 1, "unreachable_instances": 1}
+3	thesaurus	source	words	bfedf4e6ebc9c6e2449afe80593d9ea84638f98e554e46c71008570dc2303c67	{"pairs": 1, "words": 1}
+4	space	source	two	f44126b4feeff33d3ff4626196738dbe666b8567a044babe52f97db2f9523b4c	{"cells": 2, "words": 2, "job_id": 1, "recipe": {"kind": "paradigmatic", "cells": "count", "window": 2, "direction": "both", "max_words": 50000, "weighting": "binary"}, "dimensions": 2, "dimensions_are_words": true}
+\.
+COPY public.runs (id, job_id, dataset_id, pos, total, method, params, uses, signature, signed, reused) FROM stdin;
+1	2	2	{n,v}	5	first-sense	{"backoff": "none"}	{"sense order"}	f53ef44a0ac9bc1b445acf82fa79c9efe369457f7409c1be51567f6290af061b	{"pos": ["n", "v"], "code": "first-sense 1.1", "params": {"backoff": "none"}, "dataset": "a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48", "lexicon": "0b9cd51d1d3df27ee799981ccd8c6bdbd1ba28dad4de93b292bb80dd15ceeb7b", "resources": {}}	f
+2	3	2	{n,v}	5	most-frequent	{"folds": 2, "train": "tiny", "backoff": "none"}	{"tagged text"}	ee6b1f1f6c33196947f01b80d60311bf210248b259714ed8a1e6fc14732a24eb	{"pos": ["n", "v"], "code": "most-frequent 1.1", "params": {"folds": 2, "train": "tiny", "backoff": "none"}, "dataset": "a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48", "lexicon": "0b9cd51d1d3df27ee799981ccd8c6bdbd1ba28dad4de93b292bb80dd15ceeb7b", "resources": {"train": "a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48"}}	f
+3	4	2	{n,v}	5	random	{"seed": 0, "backoff": "none"}	{}	444f44be945338c9e78ea2fe809c843b09dddd4e4369c2be9f720785eaacb76d	{"pos": ["n", "v"], "code": "random 1.1", "params": {"seed": 0, "backoff": "none"}, "dataset": "a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48", "lexicon": "0b9cd51d1d3df27ee799981ccd8c6bdbd1ba28dad4de93b292bb80dd15ceeb7b", "resources": {}}	f
+\.
+COPY public.senses (key, lemma, pos, number, synset, frequency) FROM stdin;
+\.
+COPY public.sentences (dataset_id, number, passage, texts, lemmas, tags) FROM stdin;
+2	0	1	{She,deposited,money,bank}	{she,deposit,money,bank}	{x,v,n,n}
+2	1	1	{Dogs,bark,bing,aardvark}	{dog,bark,bing,aardvark}	{n,v,n,n}
+\.
+COPY public.similarity_rows (measure, version, synset, others, scores) FROM stdin;
+\.
+COPY public.space_rows (space_id, number, lemma, dimensions, weights) FROM stdin;
+4	0	cat	{1}	{1}
+4	1	mouse	{0}	{1}
+\.
+COPY public.stages (job_id, number, task, spec, essential) FROM stdin;
+1	0	lemmatise	{"recipe": {"kind": "paradigmatic", "cells": "count", "region": 0, "window": 2, "direction": "both", "max_words": 50000, "min_count": 0, "weighting": "binary", "dimensions": 0}, "shards": 1, "resource_id": 4}	t
+1	1	choose words	{"recipe": {"kind": "paradigmatic", "cells": "count", "region": 0, "window": 2, "direction": "both", "max_words": 50000, "min_count": 0, "weighting": "binary", "dimensions": 0}, "shards": 1, "resource_id": 4}	t
+1	2	count	{"recipe": {"kind": "paradigmatic", "cells": "count", "region": 0, "window": 2, "direction": "both", "max_words": 50000, "min_count": 0, "weighting": "binary", "dimensions": 0}, "shards": 1, "resource_id": 4}	t
+1	3	merge	{"recipe": {"kind": "paradigmatic", "cells": "count", "region": 0, "window": 2, "direction": "both", "max_words": 50000, "min_count": 0, "weighting": "binary", "dimensions": 0}, "shards": 1, "resource_id": 4}	t
+2	0	score	{}	t
+3	0	train	{}	f
+3	1	score	{}	t
+4	0	score	{}	t
+\.
+COPY public.synsets (id, gloss) FROM stdin;
+\.
+COPY public.thesaurus_rows (thesaurus_id, lemma, pos, neighbours, weights) FROM stdin;
+3	bank		{lender}	\N
+\.
+COPY public.workers (name, slots, offers, alive_until) FROM stdin;
+\.
+SELECT pg_catalog.setval('public.jobs_id_seq', 4, true);
+SELECT pg_catalog.setval('public.resources_id_seq', 4, true);
+SELECT pg_catalog.setval('public.runs_id_seq', 3, true);
+ALTER TABLE ONLY public.alembic_version
+    ADD CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num);
+ALTER TABLE ONLY public.answers
+    ADD CONSTRAINT answers_pkey PRIMARY KEY (run_id, instance);
+ALTER TABLE ONLY public.build_parts
+    ADD CONSTRAINT build_parts_pkey PRIMARY KEY (job_id, name, number);
+ALTER TABLE ONLY public.chunks
+    ADD CONSTRAINT chunks_pkey PRIMARY KEY (job_id, stage, start);
+ALTER TABLE ONLY public.instances
+    ADD CONSTRAINT instances_pkey PRIMARY KEY (dataset_id, number);
+ALTER TABLE ONLY public.inventories
+    ADD CONSTRAINT inventories_pkey PRIMARY KEY (dataset_id);
+ALTER TABLE ONLY public.job_resources
+    ADD CONSTRAINT job_resources_pkey PRIMARY KEY (job_id, resource_id);
+ALTER TABLE ONLY public.jobs
+    ADD CONSTRAINT jobs_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.lemmas
+    ADD CONSTRAINT lemmas_pkey PRIMARY KEY (lemma, pos);
+ALTER TABLE ONLY public.lexicon_files
+    ADD CONSTRAINT lexicon_files_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY public.models
+    ADD CONSTRAINT models_pkey PRIMARY KEY (signature, lemma, pos, fold);
+ALTER TABLE ONLY public.resources
+    ADD CONSTRAINT resources_have_distinct_names UNIQUE (namespace, name);
+ALTER TABLE ONLY public.resources
+    ADD CONSTRAINT resources_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.runs
+    ADD CONSTRAINT runs_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.senses
+    ADD CONSTRAINT senses_pkey PRIMARY KEY (key);
+ALTER TABLE ONLY public.sentences
+    ADD CONSTRAINT sentences_pkey PRIMARY KEY (dataset_id, number);
+ALTER TABLE ONLY public.space_rows
+    ADD CONSTRAINT space_rows_pkey PRIMARY KEY (space_id, number);
+ALTER TABLE ONLY public.stages
+    ADD CONSTRAINT stages_pkey PRIMARY KEY (job_id, number);
+ALTER TABLE ONLY public.synsets
+    ADD CONSTRAINT synsets_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.thesaurus_rows
+    ADD CONSTRAINT thesaurus_rows_pkey PRIMARY KEY (thesaurus_id, lemma, pos);
+ALTER TABLE ONLY public.workers
+    ADD CONSTRAINT workers_pkey PRIMARY KEY (name);
+CREATE INDEX instances_by_word ON public.instances USING btree (dataset_id, lemma, pos);
+CREATE INDEX ix_senses_synset ON public.senses USING btree (synset);
+CREATE INDEX open_chunks ON public.chunks USING btree (job_id, stage, start) WHERE (state <> 'done'::text);
+CREATE INDEX runs_by_job ON public.runs USING btree (job_id);
+CREATE INDEX runs_by_signature ON public.runs USING btree (signature);
+CREATE INDEX senses_by_word ON public.senses USING btree (lemma, pos);
+CREATE INDEX similarity_rows_by_synset ON public.similarity_rows USING btree (synset, measure);
+CREATE INDEX space_rows_by_lemma ON public.space_rows USING btree (space_id, lemma);
+ALTER TABLE ONLY public.answers
+    ADD CONSTRAINT answers_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.build_parts
+    ADD CONSTRAINT build_parts_job_id_fkey FOREIGN KEY (job_id) REFERENCES public.jobs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.chunks
+    ADD CONSTRAINT chunks_job_id_stage_fkey FOREIGN KEY (job_id, stage) REFERENCES public.stages(job_id, number) ON DELETE CASCADE;
+ALTER TABLE ONLY public.instances
+    ADD CONSTRAINT instances_dataset_id_fkey FOREIGN KEY (dataset_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.inventories
+    ADD CONSTRAINT inventories_dataset_id_fkey FOREIGN KEY (dataset_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.job_resources
+    ADD CONSTRAINT job_resources_job_id_fkey FOREIGN KEY (job_id) REFERENCES public.jobs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.job_resources
+    ADD CONSTRAINT job_resources_resource_id_fkey FOREIGN KEY (resource_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.models
+    ADD CONSTRAINT models_resource_id_fkey FOREIGN KEY (resource_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.runs
+    ADD CONSTRAINT runs_dataset_id_fkey FOREIGN KEY (dataset_id) REFERENCES public.resources(id);
+ALTER TABLE ONLY public.runs
+    ADD CONSTRAINT runs_job_id_fkey FOREIGN KEY (job_id) REFERENCES public.jobs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.sentences
+    ADD CONSTRAINT sentences_dataset_id_fkey FOREIGN KEY (dataset_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.space_rows
+    ADD CONSTRAINT space_rows_space_id_fkey FOREIGN KEY (space_id) REFERENCES public.resources(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.stages
+    ADD CONSTRAINT stages_job_id_fkey FOREIGN KEY (job_id) REFERENCES public.jobs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.thesaurus_rows
+    ADD CONSTRAINT thesaurus_rows_thesaurus_id_fkey FOREIGN KEY (thesaurus_id) REFERENCES public.resources(id) ON DELETE CASCADE;
