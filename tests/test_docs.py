@@ -87,6 +87,7 @@ def test_methods_need_no_service(offline, lexicon):
     with mock.patch.dict(os.environ, offline.environment):
         assert len(api.disambiguate("Turn off the lights", "lights", "n").scores) == 15
         assert api.disambiguate("", "tracked vehicles").sense == "tracked_vehicle%1:06:00::"
+        assert api.disambiguate("Banks lend money", "banks").sense.startswith("bank%")
         assert api.disambiguate("I use bing", "bing").sense is None
         with pytest.raises(UsageError, match="needs training"):
             api.disambiguate("a bank", "bank", method="lvq")

@@ -96,6 +96,12 @@ def test_most_frequent_learns_from_another_set(wsd, tiny, write):
     ]
 
 
+def test_labels_of_ones_own_can_be_learnt(wsd, write):
+    xml = write("own.xml", TINY_XML.replace("aardvark", "dog"))
+    wsd("dataset", "import", "labels", xml, "--key", write("k", "t0 A\nt1 PET\nt2 B\nt3 C\nt4 PET"))
+    assert wsd.run("labels", "most-frequent", "folds=2")["correct"] == 2
+
+
 def test_most_frequent_from_semcor(wsd, mirror):
     assert wsd.run("all", "most-frequent")["f1"] == pytest.approx(0.648, abs=0.003)  # published
     semcor = next(row for row in wsd.rows("dataset", "list") if row["name"] == "semcor")

@@ -70,6 +70,10 @@ def test_it_learns(lexicon, method):
     assert best(method, examples, "bank of a river", lexicon) == RIVER
 
 
+def test_contexts_with_no_words_teach_nothing(lexicon):
+    assert best(Lvq(collocations=False, tags=False), {"bank": RIVER}, "river bank", lexicon) is None
+
+
 def test_wordnets_relations_alone_can_teach(lexicon):
     assert best(Lvq(wordnet="hypernyms"), {}, "bank financial institution", lexicon) == MONEY
     assert best(Lvq(wordnet="meronyms"), {}, "bank financial institution", lexicon) is None

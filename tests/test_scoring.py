@@ -63,6 +63,8 @@ KEY = "w t1 a%1:00:00::\nw t2 b%1:00:00:: U\n"
     [
         "w t1 a%1:00:00::/3 c/1\nw t2 U !! sure\nw t2 c\n",
         "\ufeffMy run\r\nitem;id;answer\r\nw;t1;a%1:00:00::/0,75;c/0,25\r\n;;\r\nw;t2;U;",
+        "run,instance,answer,score\n1,t1,a%1:00:00::/3 c/1,0.9\n1,t2,U,0.1",
+        "w.n t1 a%1:00:00::/3 c/1\nw.n t2 U",
         "t2\tU\nt1\ta%1:00:00::/0.3\tc/0.1",
         "w t1 a%1:00:00::/0,75 c/0,25\nw t2 U\n",
         "w t1\nw t1 a%1:00:00:: a%1:00:00::/9 a%1:00:00:: c\nw t2 U",
@@ -85,6 +87,10 @@ def test_wrong_calls(offline, write):
     key = write("key", KEY)
     assert "no line answers" in offline("score", write("a", "x y z"), key, status=1).err
     assert "line 1: weights" in offline("score", write("a", "w t1 a/0"), key, status=1).err
+    assert "no line answers" in offline("score", write("a", "a%1:00:00:: t1"), key, status=1).err
+    assert "sense/weight" in offline("score", write("a", "t1,a%1:00:00::,0.9"), key, status=1).err
+    assert "name the columns" in offline("score", write("a", "t1,a,a%1:00:00::"), key, status=1).err
+    assert "no whole sense key" in offline("score", write("a", "t1 a%1:0"), key).err
     assert "--sensemap" in offline("score", key, key, "--grain", "coarse", status=2).err
 
 
@@ -94,6 +100,9 @@ def test_wrong_calls(offline, write):
         ("art art.1 U\nart art.2 art%1:06:00::", ("art", "art.1", ("U",))),
         ("t1 a%1:00:00:: b%1:00:00::", (None, "t1", ("a%1:00:00::", "b%1:00:00::"))),
         ("a,1 x%1:00:00::\nb x%1:00:00::\nc y%1:00:00::", (None, "a,1", ("x%1:00:00::",))),
+        ("Gold key for hard\nhard h1 HARD1\nhard h2 HARD2", ("hard", "h1", ("HARD1",))),
+        ("Instance ID,Note,Sense key\nh1,,HARD1", (None, "h1", ("HARD1",))),
+        ("t1\ta%1:00:00::, b%1:00:00::", (None, "t1", ("a%1:00:00::", "b%1:00:00::"))),
         ("hard h1 HARD1\nhard h2 HARD2", ("hard", "h1", ("HARD1",))),
         ("id,sense\nh1,HARD1,HARD2\nh2,HARD2", (None, "h1", ("HARD1", "HARD2"))),
     ],

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import CONLLU
 
 from wsdbatch.corpora.texts import file_lines, shards
-from wsdbatch.errors import FileFormatError, UsageError
+from wsdbatch.errors import FileFormatError, UsageError, WsdError
 from wsdbatch.local.corpora import corpus_lines
 from wsdbatch.spaces import building, counting
 from wsdbatch.spaces.recipe import KINDS, Recipe
@@ -93,13 +93,19 @@ documents = st.lists(st.lists(st.sampled_from(WORDS), min_size=2, max_size=5), m
 @given(documents, st.sampled_from(list(KINDS)))
 def test_sharding_changes_nothing(build, texts, kind):
     text = "\n\n".join(map(" ".join, texts))
-    assert np.array_equal(build(text, kind)[1], build(text, kind, shard_size=30)[1])
+    whole, sharded = (build(text, kind, size, cells="count")[1] for size in (10**6, 30))
+    assert np.array_equal(whole, sharded)
 
 
 def test_the_vocabulary_follows_the_corpus():
     recipe = Recipe.of("paradigmatic")
     assert counting.choose_vocabulary(Counter(b=1, a=1, c=2), recipe) == ["c", "a", "b"]
     assert counting.choose_vocabulary(Counter(a=9, b=10, c=10**6), recipe) == ["c", "b"]
+
+
+def test_a_space_with_no_cells_is_refused(build):
+    with pytest.raises(WsdError, match="--cells count"):
+        build(TABLE_1, "syntagmatic")
 
 
 def test_a_setting_of_another_kind_is_refused():
@@ -167,6 +173,7 @@ def test_vector_files(write, content):
         ("2 2\ncat 1 0\n", "promises 2"),
         ("cat 1 0\ndog 1\n", "line 2: .*2 numbers"),
         ("cat 1 0\ndog 1 2 3\n", "line 2: .*2 numbers"),
+        ("0.1 0.2 0.3\n", "line 1: .*its word"),
         ("cat 1 nan\n", "line 1"),
         ("cat\n", "line 1"),
     ],

@@ -53,6 +53,7 @@ def test_a_moby_line_belongs_to_its_first_word(write):
         ("car\tauto\t0.5x\ndog\tcat\tNA\nbank\tshore\t0.4", "line 1"),
         ("word,weight\ncar,0.5", "line 1: .*no neighbour"),
         ("0.5,bus,car\n0.25,van,car", "line 1"),
+        ("car,bus,90%", "line 1"),
         ("car,bus,-1\n", "line 1"),
         ("car,van,high\ncar,bus,0.5\n", "line 1"),
     ],
@@ -60,6 +61,18 @@ def test_a_moby_line_belongs_to_its_first_word(write):
 def test_bad_thesauri(write, content, message):
     with pytest.raises(FileFormatError, match=message):
         read(write("t.txt", content))
+
+
+@pytest.mark.parametrize(
+    "content", ["car\tauto, bus", 'word,synonyms\ncar,"auto, bus"', "car: auto, bus"]
+)
+def test_other_ways_to_list_words(write, content):
+    assert read(write("m.txt", content)) == {("car", ""): [("auto", 1), ("bus", 1)]}
+
+
+def test_a_column_for_the_part_of_speech(write):
+    rows = "word,pos,neighbour,weight\nrun,noun,trip,2\nrun,v,jog,3"
+    assert read(write("t.csv", rows)) == {("run", "n"): [("trip", 2)], ("run", "v"): [("jog", 3)]}
 
 
 def test_a_number_among_words_is_a_word(write):

@@ -121,7 +121,10 @@ def disambiguate(
 ) -> Choice:
     """One word's sense in a text, by any method that needs no training. Needs no service."""
     cls = method_class(method)
-    chosen = cls.of(**expand(cls, _grid(params))[0])
+    values, *others = expand(cls, _grid(params))
+    if others:
+        raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
+    chosen = cls.of(**values)
     if not isinstance(chosen, Untrained):
         raise UsageError(f"{method} needs training; use `submit`")
     resources = OfflineResources(local_lexicon())

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, numbered_lines
 
 _DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
+_AFTER_KEY = re.compile(r"[;|]|,(?!\d+$)")
+HEADING = 4  # rows of title and header, at most
 _SAMPLE = 50  # lines that show the separator
 
 
@@ -52,5 +54,21 @@ def cells_of(
 
 def word_rows_of(path: Path, encoding: str = UTF8, comment: str | None = None) -> Iterator[Row]:
     """The same without empty cells, for files whose fields spaces part too."""
-    for line, fields in cells_of(path, encoding, comment):
-        yield Row(line, " ".join(fields).split())
+    return (Row(line, words_of(cells)) for line, cells in cells_of(path, encoding, comment))
+
+
+def words_of(cells: Iterable[str]) -> list[str]:
+    """A sense key has no comma, semicolon or bar, so one that follows it parts it from the next."""
+    words = " ".join(cells).split()
+    return [
+        part
+        for word in words
+        for part in (_AFTER_KEY.split(word) if "%" in word else [word])
+        if part
+    ]
+
+
+def column_names(cells: Iterable[str], names: Mapping[str, str]) -> list[str | None]:
+    """What each cell of a header stands for. `names` lists the usual spellings of each column."""
+    column = {spelling: name for name, spellings in names.items() for spelling in spellings.split()}
+    return [column.get(re.sub(r"[\W_]+", "", cell.lower())) for cell in cells]

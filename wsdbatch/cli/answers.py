@@ -42,7 +42,7 @@ def score(
     gold = {(line.item, line.id): line.tags for line in read_key(key, encoding)}
     groups = read_sensemap(sensemap, encoding) if sensemap else {}
     given = read_answers(answers, gold, encoding)
-    for message in given.ignored():
+    for message in given.remarks(tag for tags in gold.values() for tag in tags):
         notice(message)
     correct = sum(credit(tags, gold[name], groups, grain) for name, tags in given.weights.items())
     show(Scores._fields, [Scores.of(len(gold), len(given.weights), correct)], form)

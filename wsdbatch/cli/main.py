@@ -1,5 +1,6 @@
 """The `wsdbatch` command, and the way its errors reach the user."""
 
+import gc
 import io
 import os
 import sys
@@ -65,6 +66,7 @@ def main() -> None:
     # when `explain` repeats it.
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    gc.set_threshold(100_000)  # reading a corpus makes millions of tuples, and no cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read
     try:

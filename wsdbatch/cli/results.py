@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wsdbatch.cli.output import Format, FormatOption, show, show_dicts
+from wsdbatch.errors import UsageError
 
 if TYPE_CHECKING:
     from wsdbatch.store.results import Rows
@@ -35,6 +36,8 @@ def results(
     with connect().engine.connect() as connection:
         job_ids = [checked_job(connection, job) for job in jobs or [latest_evaluation(connection)]]
         rows = job_results(connection, job_ids, by.lower(), average.lower())
+    if not rows.values and by.lower() == "run":
+        raise UsageError("that job is a build, which has no results")
     if "params" in rows.columns:
         show_runs(rows, form)
     else:

@@ -1,7 +1,7 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +26,13 @@ class ParsedSentence(NamedTuple):
 
 
 def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
-    if ".conllu" in (suffix.lower() for suffix in path.suffixes):
+    if {".conllu", ".conll"} & {suffix.lower() for suffix in path.suffixes}:
         return True
-    lines = (line for _, line in numbered_lines(path, encoding))
-    first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    return first.startswith("1") and first.rstrip().count("\t") == COLUMNS - 1
+    lines = (line for _, line in numbered_lines(path, encoding) if line.strip() and line[0] != "#")
+    return any(
+        line.startswith("1\t") and line.rstrip().count("\t") == COLUMNS - 1
+        for line in islice(lines, 3)
+    )
 
 
 def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:

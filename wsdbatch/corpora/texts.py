@@ -21,7 +21,11 @@ _BNC_CONTENT = ("SUBST", "VERB", "ADJ", "ADV")
 def file_lines(path: Path, encoding: str = UTF8) -> Iterator[str]:
     with open_bytes(path) as stream:
         start = stream.read(1000)
-    if b"<bncDoc" in start or ".xml" in (suffix.lower() for suffix in path.suffixes):
+    if (
+        b"<bncDoc" in start
+        or b"<?xml" in start[:10]
+        or ".xml" in (suffix.lower() for suffix in path.suffixes)
+    ):
         yield from _bnc_lines(path)
     elif looks_like_conllu(path, encoding):
         for nodes, starts_document in read_conllu(path, encoding):

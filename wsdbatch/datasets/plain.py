@@ -23,10 +23,10 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
 
 
 def word_as_typed(form: str, tag: str | None, lexicon: Lexicon) -> Word:
-    """A form that is itself a lemma is taken as one. With no tag, nouns are tried first."""
+    """With no tag, the part of speech is the first that the form has, nouns coming first."""
     choices = parts_of_speech([tag]) if tag else PARTS_OF_SPEECH
-    words = (Word(lemma, pos) for pos in choices for lemma in lexicon.morphology.lemmas(form, pos))
-    return next(words, Word(lexicon.morphology.lemma(form), choices[0]))
+    pos = next((pos for pos in choices if lexicon.morphology.lemmas(form, pos)), choices[0])
+    return Word(lexicon.morphology.lemma(form, pos), pos)
 
 
 def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:

@@ -43,7 +43,9 @@ def read_lexical_sample(
         for span in sentence_spans([piece.form for piece in pieces]):
             for at in span:
                 if at == head:
-                    builder.mark_target(id_, word.lemma, word, path, instance.sourceline, gold)
+                    builder.mark_target(
+                        id_, lexelt.attrib["item"], word, path, instance.sourceline, gold
+                    )
                     builder.add(Token(pieces[at].form, (phrases or [word.lemma])[0], word.pos))
                 else:
                     builder.add(untagged(pieces[at].form, lexicon))

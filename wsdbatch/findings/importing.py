@@ -42,7 +42,7 @@ def import_answers(
         # Answers for `all` have the name of each part before its ids.
         given = read_answers(path, keyed, encoding, prefix=f"{dataset.name}.")
         notice(f"{given.unmatched:,} lines matched no instance")
-        for message in given._replace(unmatched=0).ignored():
+        for message in given._replace(unmatched=0).remarks(tag for row in rows for tag in row.gold):
             notice(message)
 
         stored = []

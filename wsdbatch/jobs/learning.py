@@ -94,7 +94,10 @@ def _model_key(run: Run, stored: Stored) -> ModelKey:
 def _trainings(
     run: Run, keys: Sequence[ModelKey], toolbox: Toolbox
 ) -> Iterator[tuple[ModelKey, Training]]:
-    """A lexical sample's candidates are the labels seen in training; otherwise WordNet's senses."""
+    """A lexical sample's candidates are the labels seen in training.
+
+    Otherwise they are WordNet's senses, and any labels seen that are no sense keys at all.
+    """
     learner: Learner = run.method
 
     def load(use: str, words: set[Word]) -> Mapping[Word, list[Stored]]:
@@ -120,9 +123,11 @@ def _trainings(
             for s in own.get(key.word, [])
             if not learner.folds or _fold(s, learner.folds) != key.fold
         ]
-        candidates = sense_keys(key.word, toolbox)
-        if closed:
-            candidates = sorted({label for stored in seen for label in stored.gold})
+        candidates = sorted({label for stored in seen for label in stored.gold})
+        if not closed:
+            candidates = sense_keys(key.word, toolbox) + [
+                c for c in candidates if not is_sense_key(c)
+            ]
         related = sorted(set(map(word_of_key, filter(is_sense_key, candidates))))
         found = {
             use: [s for w in related for s in loaded.get(w, [])] for use, loaded in others.items()

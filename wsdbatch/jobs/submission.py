@@ -134,14 +134,16 @@ def _trained_on_whole(variant: Method) -> set[str]:
 
 def _overlaps(connection: Connection, training: Resource, scored: Resource) -> bool:
     """Whether some training instances are to be left out. If most would be, that is a mistake."""
-    shared = shared_instances(connection, training.id, scored.id)
-    problem = f"{shared:,} instances of the training set {training.name} are in {scored.name}"
-    if 2 * shared > training.details["instances"]:
-        advice = "train on other data, or use folds=5"
-        raise UsageError(f"{problem}, so the method would see their answers; {advice}")
-    if shared:
-        notice(f"{problem}, and are left out of training")
-    return bool(shared)
+    contexts, same = shared_instances(connection, training.id, scored.id)
+    where = f"of the training set {training.name} are in {scored.name}"
+    if 2 * contexts > training.details["instances"]:
+        advice = "so the method would see their answers; train on other data, or use folds=5"
+        raise UsageError(f"{contexts:,} instances {where}, {advice}")
+    if same:
+        notice(f"{same:,} instances {where}, and are left out of training")
+    if contexts > same:
+        notice(f"{contexts - same:,} contexts {where} under other ids, and are kept")
+    return bool(same)
 
 
 def _stages(

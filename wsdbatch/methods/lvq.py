@@ -39,7 +39,7 @@ class Lvq(Learner):
             "passes": 25,
             "words": "tfidf",
             "collocations": False,
-            "pos": False,
+            "tags": False,
             "latent": 0,
         }
     }
@@ -61,7 +61,7 @@ class Lvq(Learner):
     )
     decay: float = parameter(0.5, "how fast a word's weight falls with distance", most=5)
     collocations: bool = parameter(True, "the words next to the target, in order, as features")
-    pos: bool = parameter(True, "part-of-speech features")
+    tags: bool = parameter(True, "part-of-speech features")
     latent: int = parameter(30, "dimensions of latent semantics to add", most=1000)
     seed: int = parameter(0, "orders the inputs")
     recipe: str = parameter(
@@ -86,7 +86,7 @@ class Lvq(Learner):
 
         contexts = list(self._contexts(training, resources.lexicon))
         labels = [c for c in training.candidates if any(c in own for _, own in contexts)]
-        if not labels:
+        if not any(group for groups, _ in contexts for group in groups):
             return {"labels": np.array([], str)}
         is_right = np.array([[label in own for label in labels] for _, own in contexts])
         in_contexts = Counter(name for groups, _ in contexts for group in groups for name in group)
@@ -158,7 +158,7 @@ class Lvq(Learner):
             groups = [features.nearby_words(instance, self.reach, self.decay if ordered else 0)]
         if self.collocations and ordered:
             groups.append(_scaled(features.collocations(instance), COLLOCATIONS))
-        if self.pos and ordered:
+        if self.tags and ordered:
             tags, heads = features.syntax(instance, lexicon)
             groups += [_scaled(tags, TAGS), _scaled(heads, HEADS)]
         return groups
@@ -172,7 +172,7 @@ class Lvq(Learner):
         if training or self.words != "tfidf":  # the paper weighs a test context by frequency alone
             words = words @ sparse.diags_array(model["idf"])
         as_in_paper = (
-            self.words == "tfidf" and self.rule == "lvq1" and not (self.collocations or self.pos)
+            self.words == "tfidf" and self.rule == "lvq1" and not (self.collocations or self.tags)
         )
         inputs = words if as_in_paper else TOPIC * _unit_rows(words) + others
         if self.latent:

@@ -95,7 +95,7 @@ class ThesaurusCandidates(Candidates):
         listed = {
             lemma: weight
             for lemma, weight in (entry.weighted() if entry else [])
-            if lemma != word.lemma and lexicon.wordnet.senses(Word(lemma, word.pos))
+            if weight and lemma != word.lemma and lexicon.wordnet.senses(Word(lemma, word.pos))
         }
         self.lemmas, self.own = list(listed), np.array(list(listed.values()), float)
         self._rows = [word.lemma, *self.lemmas]
@@ -128,7 +128,7 @@ class ThesaurusCandidates(Candidates):
         """Read from the context word's entry, which serves every target of the same text."""
         entry = self._thesaurus.entry(Word(other.lemma, self._word.pos))
         weights = dict(entry.weighted()) if entry else {}
-        weights[other.lemma] = 1.0
+        weights[other.lemma] = max([1.0, *weights.values()])  # a word is most like itself
         return [weights.get(lemma, 0.0) for lemma in self._rows]
 
     def _overlaps(self, words: Sequence[Word], rows: Sequence[Sequence[int]]) -> Weights:

@@ -8,29 +8,18 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8
 from wsdbatch.lexicon.words import is_sense_key
+from wsdbatch.scoring.rows import data_rows, has_key, rows_after_header
 from wsdbatch.scoring.scorer import SenseMap
-from wsdbatch.tabular import Row, word_rows_of
+from wsdbatch.tabular import Row
 
-_HEADER_WORDS = {
-    "answer",
-    "gold",
-    "id",
-    "instance",
-    "item",
-    "key",
-    "label",
-    "sense",
-    "senses",
-    "tag",
-}
-_HEADING = 3  # rows of title and header, at most
+_POS_SUFFIX = re.compile(r"[.-][nvar]$")
+_FRACTION = re.compile(r"-?\d*[.,]\d+")
 _WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)")
 
 
@@ -47,14 +36,20 @@ class Answers(NamedTuple):
     repeated: int  # later lines for one instance
     empty: int  # lines with no tag
 
-    def ignored(self) -> list[str]:
-        reasons = "had no instance in the key", "repeated an instance", "had no sense"
-        counts = zip(self[1:], reasons, strict=True)
-        return [f"{n:,} answer line{'s' * (n != 1)} {reason}" for n, reason in counts if n]
+    def remarks(self, gold: Iterable[str]) -> list[str]:
+        """What was passed over, and what cannot be right if the gold labels are sense keys."""
+        odd = sum(not all(map(_is_sense, tags)) for tags in self.weights.values()) * has_key(gold)
+        counts = {
+            "had no instance in the key": self.unmatched,
+            "repeated an instance": self.repeated,
+            "had no sense": self.empty,
+            "had a tag that is no whole sense key": odd,
+        }
+        return [f"{n:,} answer line{'s' * (n != 1)} {what}" for what, n in counts.items() if n]
 
 
 def read_key(path: Path, encoding: str = UTF8) -> list[KeyLine]:
-    rows = _body(path, encoding)
+    rows = data_rows(path, encoding, ["gold", "sense"])
     if not rows:
         raise FileFormatError(path, None, "the key is empty")
     has_items = _has_items(rows)
@@ -83,72 +78,56 @@ def _has_items(rows: Sequence[Row]) -> bool:
     )
 
 
-def _rows(path: Path, encoding: str) -> list[Row]:
-    rows = list(word_rows_of(path, encoding, comment="!!"))
-    if rows and rows[0].fields[0].startswith("<"):
-        raise FileFormatError(path, rows[0].line, "expected lines of ids and senses, not XML")
-    return rows
-
-
-def _body(path: Path, encoding: str) -> list[Row]:
-    """The rows after any title and header."""
-    rows = _rows(path, encoding)
-    keyed = [row for row in rows if any("%" in field for field in row.fields)]
-    if keyed and 2 * len(keyed) >= len(rows):
-        return list(dropwhile(lambda row: _is_heading(row, keyed[0]), rows))
-    words = (map(str.lower, row.fields) for row in rows[:_HEADING])
-    headers = [at for at, fields in enumerate(words) if _HEADER_WORDS.issuperset(fields)]
-    return rows[headers[-1] + 1 :] if headers else rows
-
-
-def _is_heading(row: Row, first_keyed: Row) -> bool:
-    """Whether it has no sense, and no id either: nothing with digits where that row has them."""
-    pairs = zip(row.fields[:2], first_keyed.fields[:2], strict=False)
-    has_id = any(_shape(field) == _shape(other) != other for field, other in pairs)
-    return not (row is first_keyed or has_id or row.fields[-1] in ("U", "P"))
-
-
-def _shape(field: str) -> str:
-    return re.sub(r"\d+", "#", field)
-
-
 def read_answers(
     path: Path, instances: Iterable[tuple[str | None, str]], encoding: str = UTF8, prefix: str = ""
 ) -> Answers:
     """`instances` are the key's items and ids. Items must match where both files have them.
 
-    An id may have `prefix` before it.
+    An id may have `prefix` before it, and an item may have or lack its part of speech.
     """
-    known = set(instances)
-    by_id = {f"{start}{id_}": (item, id_) for start in (prefix, "") for item, id_ in known}
-    rows = _rows(path, encoding)
-    column = max(
-        (0, 1), key=lambda at: sum(by_id.keys() & row.fields[at : at + 1] != set() for row in rows)
-    )
+    known = {(item and _POS_SUFFIX.sub("", item), id_): (item, id_) for item, id_ in instances}
+    by_id = {start + key[1]: key for start in (prefix, "") for key in known}
+    rows = rows_after_header(path, encoding, ["sense"])
+    column = max((0, 1), key=lambda at: sum(f[at] in by_id for _, f in rows if len(f) > at))
     weights: dict[tuple[str | None, str], dict[str, float]] = {}
     ignored: Counter[str] = Counter()
     for line, fields in rows:
         id_, *tags = fields[column:] or [""]
-        found = by_id.get(id_)
-        instance = (fields[0], found[1]) if column and found and found[0] else found
-        if instance is None or instance not in known:
+        key = by_id.get(id_)
+        if column and key and key[0]:
+            key = _POS_SUFFIX.sub("", fields[0]), key[1]
+        if key is None or key not in known:
             ignored["unmatched"] += 1
         elif not tags:
             ignored["empty"] += 1
-        elif instance in weights:
+        elif known[key] in weights:
             ignored["repeated"] += 1
         else:
-            weights[instance] = _weights(tags, path, line)
-    if ignored["unmatched"] == len(rows):
-        example = " ".join(filter(None, min(known, key=str)))
+            weights[known[key]] = _weights(tags, path, line)
+    if not weights:
+        example = " ".join(filter(None, min(known.values(), key=str)))
         raise FileFormatError(
-            path, None, f"no line answers an instance of the key, such as {example!r}"
+            path, None, f"no line answers an instance, as `{example} SENSE` would"
         )
+    mixed = [tags for tags in weights.values() if has_key(tags) and any(map(_is_word, tags))]
+    if 2 * len(mixed) > len(weights):
+        problem = "most lines have more than senses; name the columns, as in id,sense,note"
+        raise FileFormatError(path, None, problem)
     return Answers(weights, ignored["unmatched"], ignored["repeated"], ignored["empty"])
+
+
+def _is_word(tag: str) -> bool:
+    return "%" not in tag and not _is_sense(tag)
+
+
+def _is_sense(tag: str) -> bool:
+    return tag in ("U", "P") or is_sense_key(tag)
 
 
 def _weights(tags: Sequence[str], path: Path, line: int) -> dict[str, float]:
     """Weights count only if every tag has one. A tag that is listed twice gets both shares."""
+    if has_key(tags) and any(map(_FRACTION.fullmatch, tags)):
+        raise FileFormatError(path, line, "write a weight as sense/weight, or name the columns")
     matches = [_WEIGHTED.fullmatch(tag) for tag in tags]
     given = [float(match[2].replace(",", ".")) for match in matches if match]
     if len(given) < len(tags):
@@ -165,7 +144,7 @@ def _weights(tags: Sequence[str], path: Path, line: int) -> dict[str, float]:
 def read_sensemap(path: Path, encoding: str = UTF8) -> SenseMap:
     """A line is a lone sense, or `sense count parent`, which may go on with `count grandparent`."""
     groups: dict[str, tuple[str, int]] = {}
-    rows = _body(path, encoding)
+    rows = data_rows(path, encoding)
     if not rows:
         raise FileFormatError(path, None, "the sense map is empty")
     for line, fields in rows:

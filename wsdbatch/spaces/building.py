@@ -25,6 +25,10 @@ def build(words: Sequence[str], counts: Iterable[sparse.csr_array], recipe: Reci
         raise WsdError("no two content words of the corpus are on one line")
     matrix = CELLS[recipe.cells](merged.astype(np.float32))
     matrix.eliminate_zeros()
+    if not matrix.nnz:
+        raise WsdError(
+            f"the corpus is so small that every {recipe.cells} cell is 0; try --cells count"
+        )
     if recipe.kind == "lsa":
         return WordSpace(words, latent(matrix, recipe.dimensions))
     if recipe.kind == "random-indexing":

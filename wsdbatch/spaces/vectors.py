@@ -10,6 +10,8 @@ from wsdbatch.lexicon.words import as_lemma
 from wsdbatch.progress import bar
 from wsdbatch.spaces.space import Vector, WordSpace
 
+_HEADERS = ("word", "token", "lemma")
+
 
 def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
     """Of words that differ only in case, the first is kept: such files put the commoner first."""
@@ -23,6 +25,14 @@ def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
         if not dimensions and len(fields) == 2 and all(map(str.isdecimal, fields)):
             promised, dimensions = map(int, fields)
             continue
+        if (
+            not count
+            and fields[0].lower() in _HEADERS
+            and fields[1:] == list(map(str, range(max(len(fields) - 1, 2))))
+        ):
+            continue  # pandas' header
+        if not count and "." in fields[0] and _numbers(fields[:1]) is not None:
+            raise FileFormatError(path, number, "each vector must have its word before it")
         dimensions = dimensions or len(fields) - 1
         # A few of GloVe's words have spaces in them, so the numbers are counted from the right.
         word, numbers = fields[: len(fields) - dimensions], fields[-dimensions:]

@@ -9,7 +9,6 @@ from sqlalchemy import (
     Connection,
     Integer,
     any_,
-    exists,
     func,
     insert,
     literal,
@@ -103,18 +102,27 @@ def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> 
     return [range(start, stop) for start, stop in connection.execute(query)]
 
 
-def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> int:
-    """How many of a data set's instances are also in another."""
-    shared = instances.c.dataset_id == dataset_id, _is_in(connection, dataset_id, other_id)
-    return connection.scalar(select(func.count()).where(*shared)) or 0
+def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> tuple[int, int]:
+    """How many of a data set's contexts are also in another, and how many as the same instance."""
+    count = select(func.count()).where(instances.c.dataset_id == dataset_id)
+    contexts, same = (
+        connection.scalars(count.where(_is_in(connection, dataset_id, other_id, same))).one()
+        for same in (False, True)
+    )
+    return contexts, same
 
 
-def _is_in(connection: Connection, dataset_id: int, other_id: int) -> ColumnElement[bool]:
+def _is_in(
+    connection: Connection, dataset_id: int, other_id: int, same: bool = True
+) -> ColumnElement[bool]:
     # A lexical sample's passage has one target, and a vector file has no sentences.
     styles = {load_inventory(connection, one).style for one in (dataset_id, other_id)}
-    column = "passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"
+    columns = ["passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"]
+    # Official samples drew some contexts twice, under two ids. Published figures include them.
+    columns += ["name"] * (same and styles == {LEXICAL_SAMPLE})
     other = instances.alias()
-    return exists().where(other.c.dataset_id == other_id, other.c[column] == instances.c[column])
+    alike = (other.c[name] == instances.c[name] for name in columns)
+    return exists().where(other.c.dataset_id == other_id, *alike)
 
 
 def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:

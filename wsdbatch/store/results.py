@@ -36,7 +36,7 @@ BREAKDOWNS = {
     "seen": Breakdown("seen_scores", "gold_was_seen", "gold_was_seen"),
 }
 _MACRO = """
-    select {groups}, count(*) as words,
+    select {groups}, (select method from runs where id = run_id), count(*) as words,
         avg(precision) as precision, avg(recall) as recall, avg(f1) as f1
     from (
         select {groups}, sum(correct) / nullif(count(answer), 0) as precision,

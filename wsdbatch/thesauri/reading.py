@@ -8,20 +8,19 @@ from pathlib import Path
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, files_in, numbered_lines
-from wsdbatch.lexicon.words import UNKNOWN_POS, Word, as_lemma
-from wsdbatch.tabular import Row, cells_of
+from wsdbatch.lexicon.words import OTHER_POS, UNKNOWN_POS, Word, as_lemma, pos_of_tag
+from wsdbatch.tabular import HEADING, Row, cells_of, column_names
 from wsdbatch.thesauri.lin import HEAD, parse_weight, read_lin
 from wsdbatch.thesauri.model import Entry, merged, ranked_entry
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 _OPENING = 20  # lines that show the format
-_HEADING = 4  # rows of title and header, at most
 _COLUMNS = {
-    "word": "word word1 head headword lemma target source term",
-    "neighbour": "neighbour neighbor word2 related synonym",
-    "weight": "weight score similarity sim",
+    "word": "word word1 w1 head headword lemma target source term",
+    "neighbour": "neighbour neighbor neighbours neighbors word2 w2 related synonym synonyms",
+    "weight": "weight score similarity sim cos cosine",
+    "pos": "pos",
 }
-_HEADERS = {name: column for column, names in _COLUMNS.items() for name in names.split()}
 
 
 def read_thesaurus(paths: Sequence[Path], encoding: str = UTF8) -> list[Entry]:
@@ -45,44 +44,57 @@ def _read_file(path: Path, encoding: str) -> Iterable[Entry]:
         raise FileFormatError(path, 1, "a thesaurus cannot be XML or JSON")
     rows = cells_of(path, encoding)
     opening = list(islice(rows, _OPENING))
-    for at, (line, cells) in enumerate(opening[:_HEADING]):
-        names = [_HEADERS.get(cell.lower()) for cell in cells]
+    for at, (line, cells) in enumerate(opening[:HEADING]):
+        names = column_names(cells, _COLUMNS)
         if "word" in names and "weight" in names and not any(map(_NUMBER.fullmatch, cells)):
             if "neighbour" not in names:
                 raise FileFormatError(path, line, "the header names no neighbour column")
-            return _weighted(chain(opening[at + 1 :], rows), path, list(map(names.index, _COLUMNS)))
-    filled = [Row(line, list(filter(None, cells))) for line, cells in opening]
-    if _has_weights(filled):
-        body = (Row(line, list(filter(None, cells))) for line, cells in chain(opening, rows))
-        return _weighted(dropwhile(lambda row: len(row.fields) == 1, body), path, None)
+            columns = [names.index(name) for name in _COLUMNS if name in names]
+            named = chain(opening[at + 1 :], rows)
+            return _weighted(
+                (Row(n, [c[i] for i in columns if i < len(c)]) for n, c in named), path
+            )
+    filled = (Row(line, list(filter(None, cells))) for line, cells in chain(opening, rows))
+    opening = list(islice(filled, _OPENING))
+    if _has_weights(opening):
+        return _weighted(dropwhile(_is_title, chain(opening, filled)), path)
     return _listed(cells_of(path, encoding, separators="\t;,"))
 
 
+def _is_title(row: Row) -> bool:
+    return len(row.fields) < 3 and not any(map(_NUMBER.fullmatch, row.fields))
+
+
 def _has_weights(rows: Sequence[Row]) -> bool:
-    """A list of words may have `12` in it, but no fraction, and seldom three words a line."""
-    numbers = [field for _, fields in rows for field in fields if _NUMBER.fullmatch(field)]
-    threes = all(len(fields) in (1, 3) for _, fields in rows)
-    return bool(numbers) and (threes or not all(map(str.isdecimal, numbers)))
+    """A list of words may have `12` in it, but no fraction, and no number on most of its lines."""
+    numbers = [[field for field in fields if _NUMBER.fullmatch(field)] for _, fields in rows]
+    fractions = any(not number.isdecimal() for own in numbers for number in own)
+    return fractions or 2 * sum(map(bool, numbers)) > len(rows)
 
 
-def _weighted(rows: Iterable[Row], path: Path, columns: Sequence[int] | None) -> Iterator[Entry]:
+def _weighted(rows: Iterable[Row], path: Path) -> Iterator[Entry]:
+    """Rows of a word, a neighbour, a weight and perhaps a part of speech."""
     neighbours = defaultdict(list)
     for line, cells in rows:
         try:
-            word, neighbour, weight = filter(
-                None, [cells[at] for at in columns] if columns else cells
-            )
+            word, neighbour, weight, *tag = cells
             pair = as_lemma(neighbour), parse_weight(weight.replace(",", "."))
-        except (ValueError, IndexError):
+            if (pos := pos_of_tag(" ".join(tag))) == OTHER_POS or not (word and neighbour):
+                raise ValueError
+        except ValueError:
             problem = "expected a word, a neighbour and a weight from 0, or a header of those names"
             raise FileFormatError(path, line, problem) from None
-        neighbours[Word(as_lemma(word), UNKNOWN_POS)].append(pair)
+        neighbours[Word(as_lemma(word), pos)].append(pair)
     return (ranked_entry(word, pairs) for word, pairs in neighbours.items())
 
 
 def _listed(rows: Iterable[Row]) -> Iterator[Entry]:
     """A line belongs to its first word. One with no other word, such as a title, says nothing."""
-    for _, cells in rows:
-        head, *related = dict.fromkeys(map(as_lemma, filter(None, cells)))
-        if related:
+    for at, (_, cells) in enumerate(rows):
+        terms = [
+            lemma for term in re.split(r"[,;]|: ", ",".join(cells)) if (lemma := as_lemma(term))
+        ]
+        is_header = at < HEADING and column_names(terms, _COLUMNS) == ["word", "neighbour"]
+        head, *related = dict.fromkeys(terms or [""])
+        if related and not is_header:
             yield Entry(Word(head, UNKNOWN_POS), related, None)
