@@ -250,3 +250,5 @@ def upgrade() -> None:
     op.create_index(
         "open_chunks", "chunks", ["job_id", "stage", "start"], postgresql_where="state <> 'done'"
     )
+    # Statistics from when there were few runs would make the planner read every answer for one.
+    op.execute("alter table answers alter run_id set (n_distinct = 1000)")

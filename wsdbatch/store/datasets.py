@@ -9,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Integer,
     any_,
+    exists,
     func,
     insert,
     literal,
