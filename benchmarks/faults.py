@@ -147,7 +147,7 @@ def run(sweep: Sequence[str], count: int, seed: int) -> Outcome:
 def _await_progress(bench: Bench, job_id: int, share: float) -> float:
     query = f"""select coalesce(sum(stop - start) filter (where state = 'done'), 0)::float
         / sum(stop - start) from chunks where job_id = {job_id}"""
-    deadline = time.monotonic() + 600
+    deadline = time.monotonic() + 240
     while (done := float(bench.value(query))) < share:
         assert time.monotonic() < deadline, f"the job is stuck: {bench('status')}"
         time.sleep(0.1)

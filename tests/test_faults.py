@@ -74,6 +74,17 @@ def test_broken_methods_hold_nothing_up(poisonable):
     )
 
 
+def test_a_worker_that_stops_hearing_the_broker_connects_again(poisonable):
+    wsd = poisonable
+    wsd("down")
+    wsd.environment["WSD_TEST_DEAF"] = "1"
+    wsd("up")
+    del wsd.environment["WSD_TEST_DEAF"]
+    wsd("submit", "tiny", "random")
+    eventually(lambda: wsd.value("select state from jobs") == "done", seconds=60)
+    assert "does not receive its own wake-ups" in wsd.private.workers.log.read_text()
+
+
 def test_cancel_frees_the_workers_at_once(poisonable, write):
     wsd = poisonable
     wsd("up", "--workers", "1")

@@ -1,20 +1,17 @@
-"""The Celery worker: one task that does a chunk, and a timer that looks for forgotten work."""
+"""The Celery worker: one task, which does a chunk."""
 
-import logging
 import os
 import socket
 from contextlib import suppress
 from typing import Any
 
-from celery import bootsteps, signals
-from celery.worker import state
+from celery import signals
 from sqlalchemy.exc import DBAPIError
+from wsdbatch.workers.patrol import Patrol
 
 from wsdbatch import settings
 from wsdbatch.jobs import leases, working
 from wsdbatch.jobs.service import WAKE_TASK, Service, queue_of
-
-logger = logging.getLogger(__name__)
 
 
 def run_worker(service: Service, slots: int) -> None:
@@ -28,26 +25,6 @@ def run_worker(service: Service, slots: int) -> None:
         with suppress(DBAPIError), service.engine.begin() as connection:
             leases.expire(connection, task_id, f"its worker died: {exception}")
 
-    def patrol() -> None:
-        try:
-            working.patrol(service, name, slots, idle=slots - len(state.reserved_requests))
-        except DBAPIError as error:
-            logger.warning("The database does not answer: %s", error.orig)
-
-    class Patrol(bootsteps.StartStopStep):  # type: ignore[misc]
-        """A step of the consumer, so that it starts again whenever the broker comes back."""
-
-        requires = ("celery.worker.consumer.tasks:Tasks",)
-        timer: Any = None
-
-        def start(self, consumer: Any) -> None:
-            patrol()
-            self.timer = consumer.timer.call_repeatedly(working.PATROL_SECONDS, patrol)
-
-        def stop(self, consumer: Any) -> None:
-            if self.timer:
-                self.timer.cancel()
-
     def leave_connections_to_parent(**_: Any) -> None:
         service.engine.dispose(close=False)
 
@@ -56,6 +33,7 @@ def run_worker(service: Service, slots: int) -> None:
     limits = {"soft_time_limit": limit, "time_limit": limit + settings.lease_seconds()}
     app.task(name=WAKE_TASK, bind=True, **limits)(work)
     signals.task_failure.connect(free_lost_lease, weak=False)
+    Patrol.service = service
     app.steps["consumer"].add(Patrol)
     signals.worker_process_init.connect(leave_connections_to_parent, weak=False)
     app.Worker(

@@ -7,6 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from kombu.transport.redis import Channel
+
 from wsdbatch.methods.baselines import FirstSense, MostFrequent
 from wsdbatch.methods.parameters import parameter
 
@@ -51,3 +53,15 @@ class Unbuildable(MostFrequent):
 
     def __post_init__(self):
         misbehave("raise" if Path.cwd() == Path("/") else None)
+
+
+if os.getenv("WSD_TEST_DEAF"):
+    # The first connection to the broker never reads, as can happen when the broker is killed.
+    channels, read = [], Channel._brpop_start
+
+    def read_unless_first(channel, *arguments):
+        channels.append(channel)
+        if channel is not channels[0]:
+            read(channel, *arguments)
+
+    Channel._brpop_start = read_unless_first

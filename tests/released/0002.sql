@@ -27,6 +27,7 @@ CREATE TABLE public.answers (
     coarse_credit double precision NOT NULL,
     mixed_credit double precision NOT NULL
 );
+ALTER TABLE ONLY public.answers ALTER COLUMN run_id SET (n_distinct=1000);
 CREATE TABLE public.build_parts (
     job_id integer NOT NULL,
     name text NOT NULL,
@@ -759,13 +760,13 @@ COPY public.answers (run_id, instance, label, tied, backed_off, reason, details,
 COPY public.build_parts (job_id, name, number, content) FROM stdin;
 \.
 COPY public.chunks (job_id, stage, start, stop, state, attempts, token, holder, lease_until, error) FROM stdin;
-1	0	0	1	done	1	\N	ebe99224-2e1d-495c-a729-4f047680f427	2026-12-31 17:09:03.99892+00	\N
-1	1	0	1	done	1	\N	9e2ce83a-7daf-430e-900e-f928cfab38ee	2026-12-31 17:09:04.159599+00	\N
-1	2	0	1	done	1	\N	7d6a6ce4-703b-46af-8d7b-309c7129ac85	2026-12-31 17:09:04.184754+00	\N
-1	3	0	1	done	1	\N	71466ff8-7e92-4c2e-a49d-6d3b4f25702e	2026-12-31 17:09:04.23794+00	\N
-2	0	0	5	done	1	\N	9771b4b3-a71c-4792-9ad7-c1acd173cc4d	2026-12-31 17:09:06.412942+00	\N
-3	0	0	5	done	1	\N	c8ab3d3b-dd2c-4892-8c39-8c845607c6d7	2026-12-31 17:09:08.590303+00	\N
-3	1	0	5	done	1	\N	02c2eb52-8e0c-475a-83cf-9b45b17d4c67	2026-12-31 17:09:08.661472+00	\N
+1	0	0	1	done	1	\N	e1b224d4-cd29-474c-9113-754c421c2bd0	2026-12-31 17:40:35.467425+00	\N
+1	1	0	1	done	1	\N	c9d8bbd7-9d51-4037-8dd7-9ccc177cd151	2026-12-31 17:40:35.606619+00	\N
+1	2	0	1	done	1	\N	b3281565-2ea7-4ac5-b3e9-8ec6759f17ff	2026-12-31 17:40:35.627768+00	\N
+1	3	0	1	done	1	\N	e24ab209-fb34-4b41-99d7-b210741a31f1	2026-12-31 17:40:35.667348+00	\N
+2	0	0	5	done	1	\N	2bcd3d9b-3b33-4225-8169-e199a32cb7b3	2026-12-31 17:40:37.439243+00	\N
+3	0	0	5	done	1	\N	6aa63623-dd3c-4835-bbed-62b6fa208966	2026-12-31 17:40:39.716077+00	\N
+3	1	0	5	done	1	\N	0c20b0f5-73be-4d80-9563-21ef71626f12	2026-12-31 17:40:39.755481+00	\N
 4	0	0	5	queued	0	\N	\N	\N	\N
 \.
 COPY public.instances (dataset_id, number, name, item, lemma, pos, sentence, "position", gold, passage, polysemy, gold_is_first, chance, sentence_fingerprint, passage_fingerprint) FROM stdin;
@@ -785,10 +786,10 @@ COPY public.job_resources (job_id, resource_id) FROM stdin;
 4	2
 \.
 COPY public.jobs (id, title, needs, state, stage, created_at, served_at, finished_at) FROM stdin;
-1	space build two	build 1	done	3	2026-12-31 17:08:33.678437+00	2026-12-31 17:08:34.23794+00	2026-12-31 17:08:34.25527+00
-2	tiny first-sense	first-sense 1.1	done	0	2026-12-31 17:08:36.049593+00	2026-12-31 17:08:36.412942+00	2026-12-31 17:08:36.466919+00
-3	tiny most-frequent folds=2	most-frequent 1.1	done	1	2026-12-31 17:08:38.173188+00	2026-12-31 17:08:38.661472+00	2026-12-31 17:08:38.687571+00
-4	tiny random	random 1.1	queued	0	2026-12-31 17:08:41.534878+00	\N	\N
+1	space build two	build 1	done	3	2026-12-31 17:40:05.389868+00	2026-12-31 17:40:05.667348+00	2026-12-31 17:40:05.683128+00
+2	tiny first-sense	first-sense 1.1	done	0	2026-12-31 17:40:07.119683+00	2026-12-31 17:40:07.439243+00	2026-12-31 17:40:07.471302+00
+3	tiny most-frequent folds=2	most-frequent 1.1	done	1	2026-12-31 17:40:09.446353+00	2026-12-31 17:40:09.755481+00	2026-12-31 17:40:09.771396+00
+4	tiny random	random 1.1	queued	0	2026-12-31 17:40:12.356892+00	\N	\N
 \.
 COPY public.lemmas (lemma, pos) FROM stdin;
 \.

@@ -93,8 +93,8 @@ def _pieces(engine: Engine, lease: Lease) -> Sequence[range]:
     return cut([lease.span], ceil(len(lease.span) / PIECES))
 
 
-def patrol(service: Service, name: str, slots: int, idle: int) -> None:
-    """Report for duty, and find work whose lease has run out or whose wake-up was lost."""
+def patrol(service: Service, name: str, slots: int, idle: int) -> bool:
+    """Report for duty, and say if there was work whose lease ran out or whose wake-up was lost."""
     until = func.now() + timedelta(seconds=3 * PATROL_SECONDS)
     state = {"slots": slots, "offers": offers(), "alive_until": until}
     report = insert(workers).values(name=name, **state)
@@ -106,6 +106,7 @@ def patrol(service: Service, name: str, slots: int, idle: int) -> None:
         waiting = leases.waiting_for(connection, offers()) if idle > 0 else {}
     for needs in set(waiting.values()):
         service.wake(needs, idle)
+    return bool(waiting)
 
 
 @contextmanager

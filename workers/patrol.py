@@ -1,0 +1,50 @@
+"""A worker's timer, which looks for forgotten work and notices when the broker has gone quiet."""
+
+import logging
+from typing import Any, ClassVar
+
+from celery import bootsteps
+from celery.worker import state
+from sqlalchemy.exc import DBAPIError
+
+from wsdbatch.jobs import working
+from wsdbatch.jobs.service import Service
+
+UNHEARD_WAKES = 3  # in a row, before the connection is taken for dead
+
+logger = logging.getLogger(__name__)
+
+
+class Patrol(bootsteps.StartStopStep):  # type: ignore[misc]
+    """A step of the consumer, so that it starts again whenever the broker comes back."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    service: ClassVar[Service]
+    timer: Any = None
+
+    def start(self, consumer: Any) -> None:
+        self.unheard, self.tasks_begun = 0, 0
+        self.look(consumer)
+        self.timer = consumer.timer.call_repeatedly(working.PATROL_SECONDS, self.look, (consumer,))
+
+    def stop(self, consumer: Any) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+    def look(self, consumer: Any) -> None:
+        slots = consumer.controller.concurrency
+        idle = slots - len(state.reserved_requests)
+        try:
+            woke = working.patrol(self.service, consumer.hostname, slots, idle)
+        except DBAPIError as error:
+            logger.warning("The database does not answer: %s", error.orig)
+            return
+        heard, self.tasks_begun = (
+            state.all_total_count[0] > self.tasks_begun,
+            state.all_total_count[0],
+        )
+        self.unheard = self.unheard + 1 if woke and not heard else 0
+        if self.unheard > UNHEARD_WAKES:
+            # Kombu can stop reading for good, with no error, if the broker dies during an ack.
+            # Celery answers this exception by connecting afresh.
+            raise ConnectionError("this worker does not receive its own wake-ups")
