@@ -8,6 +8,7 @@ from wsdbatch.datasets.plain import instance_in_text, word_as_typed
 from wsdbatch.errors import UsageError
 from wsdbatch.findings import comparison, explanation
 from wsdbatch.jobs import control, following, submission
+from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import connect
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.local.lexicon import local_lexicon
@@ -85,7 +86,7 @@ def submit(
 ) -> Job:
     """Queue an evaluation. A list of values makes a sweep."""
     wanted = parts_of_speech([pos] if isinstance(pos, str) else pos)
-    request = submission.Request(dataset, method, _grid(params), wanted, fresh=fresh)
+    request = Request(dataset, method, _grid(params), wanted, fresh=fresh)
     return Job(submission.submit(connect(), request))
 
 

@@ -24,8 +24,9 @@ from word_scores where run_id = {run} order by total desc, lemma limit 15"""
 def demo() -> None:
     """Evaluate four methods on the nouns of a slice of SemCor."""
     from wsdbatch.jobs import following
+    from wsdbatch.jobs.request import Request
     from wsdbatch.jobs.service import connect
-    from wsdbatch.jobs.submission import Request, submit
+    from wsdbatch.jobs.submission import submit
     from wsdbatch.store.results import job_results, read_only_query
 
     service = connect()

@@ -34,13 +34,12 @@ def submit(
 ) -> None:
     """Evaluate a method on a data set."""
     from wsdbatch.jobs import submission
+    from wsdbatch.jobs.request import Request
     from wsdbatch.jobs.service import connect
     from wsdbatch.methods.parameters import parse_assignments
 
     grid = parse_assignments(parameters or [])
-    request = submission.Request(
-        dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size, fresh
-    )
+    request = Request(dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size, fresh)
     service = connect()
     job_id = submission.submit(service, request)
     notice(f"Submitted job {job_id}")

@@ -11,8 +11,9 @@ from sqlalchemy import Connection
 from wsdbatch.errors import UsageError
 from wsdbatch.experiments.description import Experiment, Series, Table
 from wsdbatch.jobs import builds, catalogue, control, following
+from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
-from wsdbatch.jobs.submission import Request, submit
+from wsdbatch.jobs.submission import submit
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.local.corpora import corpus_checksum, corpus_lines
 from wsdbatch.methods.parameters import SOURCE, as_typed

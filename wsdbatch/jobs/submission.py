@@ -1,20 +1,18 @@
 """Turns a request for an evaluation into runs, signatures and stages."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 from sqlalchemy import Connection, insert
 
 from wsdbatch.errors import UsageError
 from wsdbatch.jobs import catalogue
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
+from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
-from wsdbatch.lexicon.words import PARTS_OF_SPEECH
-from wsdbatch.local.builtins import TRAINING_SETS
 from wsdbatch.methods.base import Learner, Method
-from wsdbatch.methods.parameters import DATASET, NONE, expand
-from wsdbatch.methods.registry import code_version, method_class
+from wsdbatch.methods.parameters import DATASET
+from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
 from wsdbatch.store.datasets import present_parts_of_speech, shared_instances, word_ranges
@@ -23,61 +21,8 @@ from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
 
 CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
-CHUNK_SIZES = range(20, 1000)  # instances
+SMALLEST_CHUNK, LARGEST_CHUNK = 20, 1000  # instances
 MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
-
-
-@dataclass(frozen=True)
-class Request:
-    """An evaluation as the user asks for it. A wrong method or parameter is refused at once."""
-
-    dataset: str
-    method: str
-    grid: Mapping[str, Sequence[str]]
-    pos: Sequence[str] = PARTS_OF_SPEECH
-    chunk_size: int | None = None
-    fresh: bool = False  # whether to compute answers even where an earlier run has them
-
-    def __post_init__(self) -> None:
-        self.resource_names()
-
-    def variants(self) -> list[Method]:
-        cls = method_class(self.method)
-        return [cls.of(**self._default_training(cls, v) | v) for v in expand(cls, self.grid)]
-
-    def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
-        """The data set's official training set; or, to cross-validate, the data set itself."""
-        own = self.dataset.lower()
-        train = TRAINING_SETS.get(own) or (own if values.get("folds") else None)
-        return {"train": train} if train and issubclass(cls, Learner) else {}
-
-    def scored(self) -> str:
-        """The data set that is scored. Cross-validation never touches any but the training set."""
-        names = set()
-        for variant in self.variants():
-            if not (isinstance(variant, Learner) and variant.folds):
-                names.add(self.dataset.lower())
-            elif variant.folds == 1 or variant.train == NONE:
-                raise UsageError("cross-validation needs a training set, and 2 folds or more")
-            else:
-                names.add(variant.train)
-        if len(names) > 1:
-            raise UsageError(
-                f"a job scores one data set, but this would score {' and '.join(sorted(names))}"
-            )
-        return names.pop()
-
-    def resource_names(self) -> list[tuple[str, str]]:
-        """The namespace and name of the scored data set, and then of all that the runs use."""
-        used = {name for variant in self.variants() for name in variant.resources.values()}
-        return [(DATASET, self.scored()), *sorted(used)]
-
-    @property
-    def title(self) -> str:
-        words = [self.dataset, self.method, *(f"{k}={','.join(v)}" for k, v in self.grid.items())]
-        if set(self.pos) != set(PARTS_OF_SPEECH):
-            words += ["--pos", ",".join(self.pos)]
-        return " ".join(words)
 
 
 def submit(service: Service, request: Request) -> int:
@@ -151,10 +96,9 @@ def _stages(
 ) -> Iterator[Stage]:
     if size is None:
         even = sum(map(len, words)) // CHUNKS_WANTED
-        size = min(max(even, CHUNK_SIZES.start), CHUNK_SIZES.stop, MAX_ANSWERS // len(variants))
+        size = min(max(even, SMALLEST_CHUNK), LARGEST_CHUNK, MAX_ANSWERS // len(variants))
     whole_words = pack(words, size)
     if isinstance(variants[0], Learner):
-        yield Stage(
-            "train", {}, whole_words, essential=False
-        )  # the other words can still be scored
+        # Not essential: if one word cannot be trained, the others are still scored.
+        yield Stage("train", {}, whole_words, essential=False)
     yield Stage("score", {}, cut(whole_words, size))
