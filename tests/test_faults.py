@@ -31,14 +31,14 @@ def test_one_of_each_fault_changes_no_answer(programs, lexicon):
 def poisonable(own_wsd, write, monkeypatch):
     plugin = str(Path(__file__).parent / "plugin")
     monkeypatch.syspath_prepend(plugin)
-    own_wsd.environment |= {"PYTHONPATH": plugin, "WSDBATCH_LEASE_SECONDS": "1"}
+    own_wsd.environment |= {"PYTHONPATH": plugin}
     own_wsd("dataset", "import", "tiny", write("t.xml", TINY_XML), "--key", write("k", TINY_KEY))
     return own_wsd
 
 
 def test_poison_is_isolated_and_tried_again_on_resume(poisonable, write):
     wsd = poisonable
-    wsd.environment["WSDBATCH_CHUNK_SECONDS"] = "1"
+    wsd.environment["WSDBATCH_CHUNK_SECONDS"] = "2"
     wsd("down")
     plan = write("plan", "t0 raise\nt1 die\nt2 hang")
     (run,) = wsd.rows("submit", "tiny", "poisoned", f"plan={plan}", "--wait", status=1)
@@ -48,9 +48,11 @@ def test_poison_is_isolated_and_tried_again_on_resume(poisonable, write):
     assert sorted(errors) == ["t0", "t1", "t2"]
     assert errors["t0"] == "ValueError: poisoned"
     assert "SIGKILL" in errors["t1"]
-    assert "over 1 seconds" in errors["t2"]
+    assert "over 2 seconds" in errors["t2"]
 
-    plan.write_text("t2 spin")
+    plan.write_text("t2 spin")  # only the lease can tell of this one, so make it short
+    wsd.environment["WSDBATCH_LEASE_SECONDS"] = "2"
+    wsd("down")
     assert "job 1 failed" in wsd("resume", "--wait", status=1).err
     assert wsd.sql("select instance from failures") == [{"instance": "t2"}]
     plan.write_text("")

@@ -80,7 +80,7 @@ def test_wordnets_relations_alone_can_teach(lexicon):
 
 
 def test_a_paragraph_for_each_relation(lexicon):
-    day = lexicon.wordnet.sense("day%1:28:01::").synset
+    day = lexicon.wordnet.sense("day%1:28:02::").synset
     paragraphs = {name: relation_paragraph(lexicon.wordnet, day, name) for name in RELATIONS}
     assert "daytime" in paragraphs["synonyms"]
     assert "night" in paragraphs["antonyms"]

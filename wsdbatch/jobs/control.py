@@ -33,7 +33,7 @@ def latest_evaluation(connection: Connection) -> int:
 
 def resume(service: Service, job_id: int) -> bool:
     """Queue again all that is not done, without waiting for leases to run out."""
-    from wsdbatch.jobs.working import offers  # loads every method, which `status` can do without
+    from wsdbatch.jobs.working import installed_code  # slow to import, and `status` needs none
 
     unfinished = chunks.c.job_id == job_id, chunks.c.state != "done"
     first_open = select(func.min(chunks.c.stage)).where(*unfinished).scalar_subquery()
@@ -41,7 +41,7 @@ def resume(service: Service, job_id: int) -> bool:
         if not _steer(connection, job_id, state="queued", finished_at=None, stage=first_open):
             return False
         needs = connection.scalars(select(jobs.c.needs).where(jobs.c.id == job_id)).one()
-        if needs not in offers():
+        if needs not in installed_code():
             advice = f"submit it again, and run `wsdbatch cancel {job_id}`"
             raise OtherCodeError(f"the code of job {job_id} has changed or is missing; {advice}")
     service.wake(needs)

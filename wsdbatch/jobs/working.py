@@ -42,10 +42,12 @@ TASKS: dict[str, Callable[[Lease, Toolbox], Commit]] = {
 logger = logging.getLogger(__name__)
 
 
-@cache
-def offers() -> list[str]:
-    """The code that this installation has. A worker leaves alone any job that needs other code."""
+def installed_code() -> list[str]:
     return [builds.CODE_VERSION, *map(code_version, loadable_methods())]
+
+
+# What a worker had when it started. It leaves alone any job that needs other code.
+offers = cache(installed_code)
 
 
 def work(service: Service, holder: str) -> None:
@@ -62,7 +64,9 @@ def _attempt(engine: Engine, lease: Lease) -> int:
         # Two workers have been lost on it. Trying it again as it is might lose a third.
         pieces = _pieces(engine, lease)
         if len(pieces) > 1 or lease.attempts > leases.MAX_ATTEMPTS:
-            return leases.fail(engine, lease, lease.error or "its worker stopped answering", pieces)
+            return leases.fail(
+                engine, lease, lease.error or "its worker died or stopped answering", pieces
+            )
     try:
         with _holding(engine, lease):
             return leases.complete(engine, lease, TASKS[lease.task](lease, Toolbox(engine)))

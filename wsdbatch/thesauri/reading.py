@@ -15,6 +15,7 @@ from wsdbatch.thesauri.model import Entry, merged, ranked_entry
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 _OPENING = 20  # lines that show the format
+_WIDEST_TABLE = 6  # columns; a longer line is a list of words
 _COLUMNS = {
     "word": "word word1 w1 head headword lemma target source term",
     "neighbour": "neighbour neighbor neighbours neighbors word2 w2 related synonym synonyms",
@@ -67,7 +68,8 @@ def _is_title(row: Row) -> bool:
 
 def _has_weights(rows: Sequence[Row]) -> bool:
     """A list of words may have `12` in it, but no fraction, and no number on most of its lines."""
-    numbers = [[field for field in fields if _NUMBER.fullmatch(field)] for _, fields in rows]
+    short = (fields for _, fields in rows if len(fields) <= _WIDEST_TABLE)
+    numbers = [[field for field in fields if _NUMBER.fullmatch(field)] for fields in short]
     fractions = any(not number.isdecimal() for own in numbers for number in own)
     return fractions or 2 * sum(map(bool, numbers)) > len(rows)
 
