@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install neural
 
 demo: install
 	$(BIN)/wsdbatch demo
@@ -14,6 +14,9 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+neural: install
+	$(BIN)/python -m pip install --editable '.[neural]'
 
 install: .venv/installed
 

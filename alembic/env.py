@@ -4,13 +4,16 @@ from alembic import context
 from sqlalchemy import Connection
 
 from wsdbatch.store.database import lock
-from wsdbatch.store.tables import metadata
+from wsdbatch.store.tables import REVISION, metadata
+from wsdbatch.store.views import replace_views
 
 
 def migrate(connection: Connection) -> None:
     lock(connection, "migrations")
     context.configure(connection, target_metadata=metadata)
     context.run_migrations()
+    if context.get_context().get_current_revision() == REVISION:
+        replace_views(connection)
 
 
 if given := context.config.attributes.get("connection"):

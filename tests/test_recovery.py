@@ -60,7 +60,7 @@ def claim(wsd):
 
 def finish(wsd, lease):
     engine = wsd.service.engine
-    leases.complete(engine, lease, working.TASKS[lease.task](lease, Toolbox(engine)))
+    leases.complete(engine, lease, working.TASKS[lease.task].do(lease, Toolbox(engine)))
 
 
 def test_only_the_current_lease_commits(idle):

@@ -16,7 +16,6 @@ from alembic.script import ScriptDirectory
 from wsdbatch.errors import DownloadError, WsdError
 from wsdbatch.local import nltk_data
 from wsdbatch.local.downloads import download, fetch
-from wsdbatch.similarity import measures
 from wsdbatch.store.database import MIGRATIONS
 from wsdbatch.store.tables import REVISION, metadata
 
@@ -26,13 +25,6 @@ def test_migrations_and_tables_agree(wsd):
     assert ScriptDirectory(str(MIGRATIONS)).get_current_head() == REVISION
     with wsd.service.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-
-
-def test_the_view_of_the_cache_shows_the_current_version(wsd):
-    wsd("up")
-    assert f"version = {measures.VERSION})" in wsd.value(
-        "select pg_get_viewdef('sense_similarities')"
-    )
 
 
 def test_every_column_of_every_view_has_a_comment(wsd):

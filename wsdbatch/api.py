@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from wsdbatch.datasets.plain import instance_in_text, word_as_typed
-from wsdbatch.errors import UsageError
-from wsdbatch.findings import comparison, explanation
+from wsdbatch.datasets.typed import occurrences
+from wsdbatch.findings import choices, comparison, explanation
+from wsdbatch.findings.choices import Choice
 from wsdbatch.jobs import control, following, submission
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import connect
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.local.offline import OfflineResources
-from wsdbatch.methods.base import Untrained, sense_keys
-from wsdbatch.methods.parameters import expand
-from wsdbatch.methods.registry import method_class
 from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
 from wsdbatch.similarity.pairs import find_sense
 from wsdbatch.store.results import job_results, read_only_query
@@ -70,12 +67,6 @@ class Job:
             control.cancel(connection, self.id)
 
 
-class Choice(NamedTuple):
-    sense: str | None
-    gloss: str | None
-    scores: Mapping[str, float]
-
-
 def submit(
     dataset: str,
     method: str,
@@ -120,20 +111,15 @@ def similarity(first: str, second: str, measure: str = DEFAULT_MEASURE) -> float
 def disambiguate(
     text: str, word: str, pos: str | None = None, method: str = "lesk", **params: Value
 ) -> Choice:
-    """One word's sense in a text, by any method that needs no training. Needs no service."""
-    cls = method_class(method)
-    values, *others = expand(cls, _grid(params))
-    if others:
-        raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
-    chosen = cls.of(**values)
-    if not isinstance(chosen, Untrained):
-        raise UsageError(f"{method} needs training; use `submit`")
-    resources = OfflineResources(local_lexicon())
-    wordnet, target = resources.lexicon.wordnet, word_as_typed(word, pos, resources.lexicon)
-    evidence = chosen.weigh(instance_in_text(target, text, resources.lexicon), resources)
-    label = chosen.decide(evidence, sense_keys(target, resources)).label
-    sense = wordnet.sense(label or "")
-    return Choice(label, sense and wordnet.synset(sense.synset).gloss, evidence.scores)
+    """A word's sense at its first place in a text, by any method that needs no training."""
+    chosen = choices.untrained(method, _grid(params))
+    resources = choices.resources_for(chosen)
+    lexicon = resources.lexicon
+    found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
+    instance = (
+        found[0] if found else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
+    )
+    return choices.choose(chosen, instance, resources)[0]
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

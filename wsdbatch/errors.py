@@ -24,7 +24,7 @@ class FileFormatError(WsdError):
     """A file cannot be read as what it should be."""
 
     def __init__(self, path: Path, line: int | None, problem: str) -> None:
-        super().__init__(f"{path}, line {line}: {problem}" if line else f"{path}: {problem}")
+        super().__init__(f"{at(path, line)}: {problem}")
 
 
 class OtherCodeError(WsdError):
@@ -33,3 +33,7 @@ class OtherCodeError(WsdError):
 
 class DownloadError(WsdError):
     """Data or programs are not on this machine, and could not be fetched."""
+
+
+def at(path: Path, line: int | None) -> str:
+    return f"{path}, line {line}" if line else str(path)

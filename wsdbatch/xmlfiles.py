@@ -1,18 +1,25 @@
 """Strict XML parsing, with errors that name the file and line."""
 
+import re
 from pathlib import Path
 
 from lxml import etree
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, open_bytes
+from wsdbatch.files import UTF8, read_bytes
 
 Element = etree._Element
+_FIRST_TAG = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s\0]*<\0*[?!A-Za-z]")
 
 
 def read_xml(path: Path) -> Element:
-    with open_bytes(path) as stream:
-        return parse_xml(stream.read(), path)
+    return parse_xml(read_bytes(path), path)
+
+
+def is_xml(start: bytes, path: Path) -> bool:
+    """By its name, or by a first tag in any of XML's encodings."""
+    named = ".xml" in (suffix.lower() for suffix in path.suffixes)
+    return named or bool(_FIRST_TAG.match(start))
 
 
 def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:

@@ -27,7 +27,7 @@ def dataset_import(
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Store a data set. Its format is recognised from the content."""
+    """Store a data set, or your own text to tag. The format is recognised from the content."""
     from wsdbatch.datasets.reading import read_dataset
     from wsdbatch.jobs.catalogue import import_dataset
     from wsdbatch.jobs.service import connect
@@ -50,12 +50,14 @@ def dataset_export(name: Name, output: Output = None) -> None:
     from wsdbatch.jobs import catalogue
     from wsdbatch.jobs.service import connect
     from wsdbatch.methods.parameters import DATASET
-    from wsdbatch.store.datasets import load_inventory, load_range
+    from wsdbatch.store.datasets import load_inventory, require_gold
+    from wsdbatch.store.instances import load_range
 
     engine = connect().engine
     dataset = catalogue.ensure(engine, DATASET, name)
     wordnet = catalogue.ensure_lexicon(engine).wordnet
     with engine.connect() as connection:
+        require_gold(connection, dataset.id, "write as vectors")
         meaning = load_inventory(connection, dataset.id).meaning
         stored = load_range(connection, dataset.id, range(dataset.details["instances"]), PARAGRAPH)
     examples = (Example(one.instance, tuple(map(meaning, one.gold))) for one in stored)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Job, Pos, Wait, group
+from wsdbatch.cli.options import Job, Parameters, Pos, Wait, group
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.results import show_runs
 from wsdbatch.errors import OtherCodeError, WsdError
@@ -23,9 +23,7 @@ app.add_typer(job_group := group("Manage stored jobs."), name="job")
 def submit(
     dataset: Annotated[str, typer.Argument(help="See `wsdbatch dataset list`")],
     method: Annotated[str, typer.Argument(help="See `wsdbatch methods`")],
-    parameters: Annotated[
-        list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")
-    ] = None,
+    parameters: Parameters = None,
     pos: Pos = None,
     wait: Wait = False,
     chunk_size: Annotated[int | None, typer.Option(min=1, help="Instances in a chunk")] = None,

@@ -17,8 +17,9 @@ RunId = Annotated[int, typer.Argument(help="A run's id, as `wsdbatch results` sh
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file  [default: print]")
 ]
-
-
+Parameters = Annotated[
+    list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")
+]
 Pos = Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")]
 
 

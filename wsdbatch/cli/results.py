@@ -40,8 +40,12 @@ def results(
         raise UsageError("that job is a build, which has no results")
     if "params" in rows.columns:
         show_runs(rows, form)
-    else:
+    elif form.is_for_programs or by.lower() != "instance":
         show(*rows, form)
+    else:
+        found = rows.dicts()  # people are spared the columns that this kind of data leaves empty
+        filled = [name for name in rows.columns if any(row[name] is not None for row in found)]
+        show_dicts(filled or rows.columns, found, form)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch.cli.options import Encoding, file_option
+from wsdbatch.cli.options import Encoding, Parameters, file_option
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.errors import UsageError
 from wsdbatch.files import UTF8
@@ -15,18 +15,55 @@ app = typer.Typer()
 
 
 @app.command()
+def disambiguate(
+    text: Annotated[str, typer.Argument(help="A sentence or a few")],
+    parameters: Parameters = None,
+    word: Annotated[str | None, typer.Option(help="Only this word or expression")] = None,
+    pos: Annotated[
+        str | None, typer.Option(help="n, v, a or r: that of --word, or the only one to show")
+    ] = None,
+    method: Annotated[str, typer.Option(help="Any that needs no training")] = "lesk",
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Give each content word of a text its best sense. Needs no services."""
+    from wsdbatch.datasets.typed import content_words, occurrences
+    from wsdbatch.findings import choices
+    from wsdbatch.lexicon.words import parts_of_speech
+    from wsdbatch.methods.parameters import parse_assignments
+
+    wanted = parts_of_speech([pos] if pos else [])
+    chosen = choices.untrained(method, parse_assignments(parameters or []))
+    resources = choices.resources_for(chosen)
+    if word is None:
+        found = content_words(text, resources.lexicon, chosen.reach)
+    elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
+        raise UsageError(f"{word!r} is not in the text")
+    rows = []
+    for written, instance in found:
+        if instance.word.pos in wanted:
+            (sense, gloss, scores), reason = choices.choose(chosen, instance, resources)
+            rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
+            if reason:
+                notice(f"No answer for {written!r}: {reason}")
+    show(["word", "lemma", "pos", "sense", "gloss", "score"], rows, form)
+
+
+@app.command()
 def similarity(
     keys: Annotated[list[str] | None, typer.Argument(help="Two WordNet 3.0 sense keys")] = None,
     pairs: Annotated[Path | None, file_option("A file with two sense keys a line")] = None,
     measure: Annotated[
-        str, typer.Option(help="gloss-vector, lesk-lemma, lesk, lesk-raw, res, lin or jcn")
+        str,
+        typer.Option(
+            help="gloss-vector, lesk-lemma, lesk, lesk-raw; res, lin or jcn, perhaps with -add1"
+        ),
     ] = "gloss-vector",
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Score how related two senses are. Needs no services."""
     from wsdbatch.local.lexicon import local_lexicon
-    from wsdbatch.similarity.measures import load_measure
+    from wsdbatch.similarity.measures import load_measure, score_pairs
     from wsdbatch.similarity.pairs import find_sense, read_pairs
 
     if len(keys or []) != (0 if pairs else 2):
@@ -37,7 +74,8 @@ def similarity(
         senses = read_pairs(pairs, lexicon.wordnet, encoding)
     else:
         senses = [[find_sense(key, lexicon.wordnet) for key in keys or []]]
-    rows = [(a.key, b.key, float(score([a.synset], [b.synset])[0, 0])) for a, b in senses]
+    scores = score_pairs(score, [a.synset for a, _ in senses], [b.synset for _, b in senses])
+    rows = [(a.key, b.key, found) for (a, b), found in zip(senses, scores.tolist(), strict=True)]
     show(["key1", "key2", "score"], rows, form)
 
 

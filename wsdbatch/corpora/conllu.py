@@ -1,15 +1,16 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, numbered_lines
+from wsdbatch.files import STREAMED, UTF8, numbered_lines
 from wsdbatch.lexicon.words import UNKNOWN_POS, as_lemma, pos_of_tag
 
 COLUMNS = 10
+_LARGEST_GAP = 40  # characters of a sentence's text between two of its words
 
 
 class Node(NamedTuple):
@@ -22,13 +23,28 @@ class Node(NamedTuple):
 
 class ParsedSentence(NamedTuple):
     nodes: list[Node]
-    starts_document: bool
+    line: int
+    text: str
+    document: str | None  # the id, perhaps empty, of the document that it starts
+
+    @property
+    def spans(self) -> Iterator[tuple[int, int]]:
+        """Where each word is in the text. One that is spelled otherwise there has no width."""
+        stop = 0
+        for node in self.nodes:
+            start = self.text.find(node.form, stop, stop + len(node.form) + _LARGEST_GAP)
+            start, stop = (stop, stop) if start < 0 else (start, start + len(node.form))
+            yield start, stop
 
 
 def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
     if {".conllu", ".conll"} & {suffix.lower() for suffix in path.suffixes}:
         return True
-    lines = (line for _, line in numbered_lines(path, encoding) if line.strip() and line[0] != "#")
+    lines = (
+        line
+        for _, line in numbered_lines(path, encoding, STREAMED)
+        if line.strip() and line[0] != "#"
+    )
     return any(
         line.startswith("1\t") and line.rstrip().count("\t") == COLUMNS - 1
         for line in islice(lines, 3)
@@ -37,21 +53,28 @@ def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
 
 def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
     rows: list[tuple[int, list[str]]] = []
-    starts_document = True
-    for number, raw in chain(numbered_lines(path, encoding), [(0, "")]):
+    comments = {"newdoc": ""}
+    for number, raw in chain(numbered_lines(path, encoding, STREAMED), [(0, "")]):
         line = raw.strip()
         fields = line.split("\t") if "\t" in line else line.split()
         if line.startswith("#"):
-            starts_document |= line.lstrip("# ").lower().startswith("newdoc")
+            key, _, value = line.lstrip("# ").partition("=")
+            comments[key.strip().lower().removesuffix(" id")] = value.strip()
         elif not line and rows:
-            yield ParsedSentence([_node(row, len(rows), path) for row in rows], starts_document)
-            rows, starts_document = [], False
+            nodes = [_node(row, len(rows), path) for row in rows]
+            text = comments.get("text") or _text(fields for _, fields in rows)
+            yield ParsedSentence(nodes, rows[0][0], text, comments.get("newdoc"))
+            rows, comments = [], {}
         elif line and len(fields) != COLUMNS:
             raise FileFormatError(path, number, f"expected {COLUMNS} columns, not {len(fields)}")
         elif line and fields[0] == str(len(rows) + 1):
             rows.append((number, fields))
         elif line and not {"-", "."} & set(fields[0]):  # such ids are ranges and empty nodes
             raise FileFormatError(path, number, f"expected word {len(rows) + 1} of the sentence")
+
+
+def _text(rows: Iterable[list[str]]) -> str:
+    return "".join(row[1] + " " * ("spaceafter=no" not in row[-1].lower()) for row in rows).strip()
 
 
 def _node(row: tuple[int, list[str]], length: int, path: Path) -> Node:

@@ -10,7 +10,7 @@ from typing import Any
 
 from wsdbatch.corpora.conllu import looks_like_conllu, read_conllu
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, numbered_lines, open_bytes
+from wsdbatch.files import STREAMED, UTF8, numbered_lines, open_bytes
 from wsdbatch.lexicon.words import OTHER_POS
 from wsdbatch.xmlfiles import read_xml
 
@@ -28,12 +28,12 @@ def file_lines(path: Path, encoding: str = UTF8) -> Iterator[str]:
     ):
         yield from _bnc_lines(path)
     elif looks_like_conllu(path, encoding):
-        for nodes, starts_document in read_conllu(path, encoding):
-            yield from [""] * starts_document
+        for nodes, _, _, document in read_conllu(path, encoding):
+            yield from [""] * (document is not None)
             if lemmas := [node.lemma for node in nodes if node.pos != OTHER_POS]:
                 yield " ".join(lemmas)
     else:
-        yield from (line for _, line in numbered_lines(path, encoding))
+        yield from (line for _, line in numbered_lines(path, encoding, STREAMED))
     yield ""
 
 
@@ -58,7 +58,7 @@ def shards(lines: Iterable[str], size: int = SHARD_SIZE) -> Iterator[str]:
     shard: list[str] = []
     length = 0
     for line in lines:
-        for piece in _pieces(" ".join(line.split()), size):
+        for piece in _pieces(line.strip(), size):
             if piece or (shard and shard[-1]):
                 shard.append(piece)
                 length += len(piece) + 1

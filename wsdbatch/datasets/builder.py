@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wsdbatch.datasets.model import Dataset, Sentence, Target, Token
-from wsdbatch.errors import FileFormatError
+from wsdbatch.errors import FileFormatError, at
 from wsdbatch.lexicon.words import Word
 
 MAX_NAME = 500  # characters of an id or a lemma
@@ -14,12 +14,17 @@ class DatasetBuilder:
     def __init__(self) -> None:
         self.dataset = Dataset()
         self.origins: dict[str, tuple[Path, int | None]] = {}  # each target's file and line
+        self.documents: dict[str, tuple[Path, int | None]] = {}
         self._tokens: list[Token] = []
         self._passage = 0
 
     def start_passage(self) -> None:
         self.end_sentence()
         self._passage += 1
+
+    def start_document(self, name: str, path: Path, line: int | None) -> None:
+        _claim(self.documents, "the document name", name, path, line)
+        self.start_passage()
 
     def add(self, token: Token) -> None:
         self._tokens.append(token)
@@ -35,12 +40,9 @@ class DatasetBuilder:
     ) -> None:
         """Make the next token a target."""
         id_, item = "_".join(id_.split()), "_".join(item.split())  # as answer files need
-        if id_ in self.origins:
-            first = "{}, line {}".format(*self.origins[id_])
-            raise FileFormatError(path, line, f"the id {id_!r} was already used in {first}")
-        if max(len(id_), len(word.lemma)) > MAX_NAME:
-            raise FileFormatError(path, line, f"an id or lemma is over {MAX_NAME} characters long")
-        self.origins[id_] = path, line
+        _claim(self.origins, "the id", id_, path, line)
+        if max(len(item), len(word.lemma)) > MAX_NAME:
+            raise FileFormatError(path, line, f"a name is over {MAX_NAME} characters long")
         place = len(self.dataset.sentences), len(self._tokens)
         self.dataset.targets.append(Target(id_, item, word, *place, tuple(dict.fromkeys(gold))))
 
@@ -48,3 +50,13 @@ class DatasetBuilder:
         if self._tokens:
             self.dataset.sentences.append(Sentence(tuple(self._tokens), self._passage))
             self._tokens = []
+
+
+def _claim(
+    taken: dict[str, tuple[Path, int | None]], what: str, name: str, path: Path, line: int | None
+) -> None:
+    if len(name) > MAX_NAME:
+        raise FileFormatError(path, line, f"{what} is over {MAX_NAME} characters long")
+    if name in taken:
+        raise FileFormatError(path, line, f"{what} {name!r} was already used in {at(*taken[name])}")
+    taken[name] = path, line

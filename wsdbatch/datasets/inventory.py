@@ -13,6 +13,7 @@ from wsdbatch.scoring.scorer import SenseMap
 from wsdbatch.tabular import word_rows_of
 
 UNIFIED, ALL_WORDS, LEXICAL_SAMPLE = "unified", "all-words", "lexical sample"
+OWN_TEXT = "own text"  # which has no gold senses
 _RETIRED_COLUMNS = "old_key", "wn30_same_lemma_key"
 
 

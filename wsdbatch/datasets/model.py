@@ -14,6 +14,10 @@ class Token(NamedTuple):
     lemma: str
     pos: str
 
+    @property
+    def word(self) -> Word:
+        return Word(self.lemma, self.pos)
+
 
 class Sentence(NamedTuple):
     tokens: tuple[Token, ...]
@@ -29,6 +33,15 @@ class Target(NamedTuple):
     sentence: int
     position: int
     gold: tuple[str, ...] = ()
+
+
+class Place(NamedTuple):
+    """Where a target is in a user's own text, in characters from the start of its document."""
+
+    document: str
+    start: int
+    stop: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,7 @@ class Dataset:
     sentences: list[Sentence] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     inventory: Inventory = field(default_factory=Inventory)
+    places: dict[str, Place] = field(default_factory=dict)  # by id, in own text
 
     def instances(self, reach: int = 0) -> Iterator[Instance]:
         sentences = dict(enumerate(self.sentences))
@@ -88,7 +102,7 @@ class Dataset:
             "instances": len(self.targets),
             "words": len({target.word for target in self.targets}),
             "unreachable_keys": sum(keys.count(False) for keys in reached),
-            "unreachable_instances": sum(not any(keys) for keys in reached),
+            "unreachable_instances": sum(not any(keys) for keys in reached if keys),
         }
 
 

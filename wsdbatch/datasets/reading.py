@@ -1,14 +1,16 @@
 """Reads a data set from files whose format is recognised from their content."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wsdbatch.datasets import vectors
+from wsdbatch.datasets import documents, vectors
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.inventory import (
     ALL_WORDS,
     LEXICAL_SAMPLE,
+    OWN_TEXT,
     UNIFIED,
     Inventory,
     find_spelling,
@@ -21,14 +23,14 @@ from wsdbatch.datasets.semcor import read_semcor
 from wsdbatch.datasets.senseval import read_all_words, read_lexical_sample
 from wsdbatch.datasets.unified import read_unified
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, files_in, open_bytes
+from wsdbatch.files import UTF8, files_in, read_bytes
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import is_sense_key, standard_key
 from wsdbatch.progress import bar
 from wsdbatch.scoring.files import read_sensemap
-from wsdbatch.xmlfiles import Element, parse_xml
+from wsdbatch.xmlfiles import Element, is_xml, parse_xml
 
-FORMATS = "the unified one, SENSEVAL's two, SemCor's and LVQ vector files"
+FORMATS = "the unified format, SENSEVAL's two, SemCor's and LVQ vector files"
 
 
 def read_dataset(
@@ -40,15 +42,22 @@ def read_dataset(
     keymaps: Sequence[Path] = (),
     skip_unkeyed: bool = False,
 ) -> Dataset:
-    """Read files, or folders of XML. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
-    files = files_in(paths, suffixes=(".xml", ".pos"))
+    """Read files or folders. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
+    files = files_in(paths, (".xml", ".pos"), documents.SUFFIXES)
     builder = DatasetBuilder()
-    styles = {_read_file(path, builder, lexicon, encoding): path for path in bar("Reading", files)}
+    # A document is named by its file, with as much of the path as tells it from the others.
+    top = os.path.commonpath([path.absolute().parent for path in files])
+    styles = {
+        _read_file(path, os.path.relpath(path, top), builder, lexicon, encoding): path
+        for path in bar("Reading", files)
+    }
     style, *others = styles
     if others:
         raise FileFormatError(
             styles[others[0]], None, f"it is {others[0]} data, unlike {styles[style]}"
         )
+    if style == OWN_TEXT:
+        return _own_text(builder.dataset, files[0], keyed=bool(keys or sensemap or keymaps))
     beside = (path.with_name(f"{path.name.partition('.data.')[0]}.gold.key.txt") for path in files)
     apply_keys(builder, keys or [key for key in beside if key.is_file()], encoding, skip_unkeyed)
 
@@ -63,6 +72,16 @@ def read_dataset(
     return dataset
 
 
+def _own_text(dataset: Dataset, path: Path, keyed: bool) -> Dataset:
+    if keyed:
+        problem = f"keys and maps are for {FORMATS}, and this is none of them"
+        raise FileFormatError(path, None, problem)
+    if not dataset.targets:
+        raise FileFormatError(path, None, "it has no word that is in WordNet")
+    dataset.inventory = Inventory(OWN_TEXT)
+    return dataset
+
+
 def _spell_alike(dataset: Dataset) -> None:
     """Give each gold sense one spelling, its first in the key, so that one answer can match all."""
     first: dict[str, str] = {}
@@ -72,17 +91,25 @@ def _spell_alike(dataset: Dataset) -> None:
         dataset.targets[at] = target._replace(gold=tuple(gold))
 
 
-def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: str) -> str:
+def _read_file(
+    path: Path, name: str, builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+) -> str:
     """Gives the file's style."""
-    with open_bytes(path) as stream:
-        content = stream.read()
-    known, style = len(builder.dataset.targets), UNIFIED
-    if (
-        vectors.HEAD.match(content[:1000].decode(encoding, "ignore").lstrip())
-        and b"<" not in content[:9]
-    ):
+    content = read_bytes(path)
+    if is_xml(content, path):
+        return _read_xml(content, path, builder, lexicon, encoding)
+    if vectors.HEAD.match(content[:1000].decode(encoding, "ignore").lstrip()):
         vectors.read_vectors(path, builder, lexicon, encoding)
         return LEXICAL_SAMPLE
+    for document in documents.read_documents(path, name.removesuffix(".gz"), lexicon, encoding):
+        documents.add_document(document, path, builder, lexicon)
+    return OWN_TEXT
+
+
+def _read_xml(
+    content: bytes, path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+) -> str:
+    known, style = len(builder.dataset.targets), UNIFIED
     root = _parse(content, path, encoding)
     if root.tag == "contextfile":
         read_semcor(root, path, builder, lexicon)

@@ -8,10 +8,17 @@ from typing import NamedTuple
 
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.model import Token
-from wsdbatch.datasets.plain import TOKEN, sentence_spans, untagged
+from wsdbatch.datasets.plain import (
+    TOKEN,
+    in_full,
+    known_pos,
+    likely_parts_of_speech,
+    sentence_spans,
+    untagged,
+)
 from wsdbatch.errors import FileFormatError
 from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import OTHER_POS, PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
 from wsdbatch.xmlfiles import Element, attribute, text_of
 
 _MARKUP = re.compile(r"\[/?[a-z]\w*\]")  # of the British National Corpus, such as [p] and [/hi]
@@ -139,16 +146,9 @@ def _head_word(
     tagged: str,
     lexicon: Lexicon,
 ) -> Word:
-    """The tagger's part of speech if WordNet has the word with it, or else one that it has."""
-    form = pieces[head].form
-    # A participle or a word in a compound that is no verb or noun is most often an adjective.
-    choices = [pos for pos in dict.fromkeys([tagged, *"anvr"]) if pos != OTHER_POS]
-    for pos in choices:
+    for pos in likely_parts_of_speech(tagged):
         if phrases := _phrases(head, pieces, satellites, pos, lexicon):
             return Word(phrases[0], pos)
-    form = _CLITICS.get(form.lower(), form)
-    pos = next((pos for pos in choices if lexicon.morphology.lemmas(form, pos)), choices[0])
+    form = in_full(pieces[head].form)
+    pos = known_pos(form, tagged, lexicon)
     return Word(lexicon.morphology.lemma(form, pos), pos)
-
-
-_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}

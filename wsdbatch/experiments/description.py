@@ -11,6 +11,7 @@ from wsdbatch.files import numbered_lines
 
 Value = str | int | float | bool
 Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]
+MAX_FILE = 10**6  # bytes
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 
 
@@ -67,7 +68,9 @@ def find_experiment(name: str) -> Path:
 
 def read_experiment(path: Path) -> Experiment:
     try:
-        content = tomllib.loads("\n".join(line for _, line in numbered_lines(path)))
+        content = tomllib.loads("\n".join(line for _, line in numbered_lines(path, most=MAX_FILE)))
         return msgspec.convert(content, Experiment)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise FileFormatError(path, None, str(error)) from None
+    except RecursionError:
+        raise FileFormatError(path, None, "it is nested too deeply") from None

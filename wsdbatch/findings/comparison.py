@@ -11,6 +11,7 @@ from wsdbatch.scoring.scorer import Scores
 from wsdbatch.scoring.significance import mcnemar, paired_bootstrap
 from wsdbatch.store import resources
 from wsdbatch.store.answers import finished_run
+from wsdbatch.store.datasets import require_gold
 from wsdbatch.store.results import query
 
 _ANSWERS = """
@@ -48,6 +49,7 @@ def compare(
     """Differences are the first run's score less the second's."""
     runs = [finished_run(connection, run_id) for run_id in (first, second)]
     _require_same_instances(connection, *runs)
+    require_gold(connection, runs[0].dataset_id, "compare")
     rows = [query(connection, _ANSWERS, run_id=r.id, dataset_id=r.dataset_id).values for r in runs]
     one, other = (np.array([row[2:] for row in own], float) for own in rows)
     f1s = [Scores.of(len(own), own[:, 1].sum(), own[:, 0].sum()).f1 for own in (one, other)]

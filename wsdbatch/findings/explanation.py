@@ -16,7 +16,7 @@ from wsdbatch.methods.base import Evidence, Learner, Reason, sense_keys
 from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
 from wsdbatch.store.answers import find_run, imported_weights
-from wsdbatch.store.datasets import Stored, load_range
+from wsdbatch.store.instances import Stored, load_range
 from wsdbatch.store.tables import answers, instances
 
 REASONS_SHOWN = 6
@@ -138,7 +138,7 @@ def _weigh(
 def _outcome(answer: Any) -> str:
     if answer.label is None:
         return f"no answer: {answer.reason}"
-    notes = ["right" if answer.credit == 1 else "partly right" if answer.credit else "wrong"]
+    notes = [{None: "answered", 0: "wrong", 1: "right"}.get(answer.credit, "partly right")]
     notes += ["decided by a tie"] * answer.tied + [
         "backed off to the first sense"
     ] * answer.backed_off

@@ -18,7 +18,7 @@ from wsdbatch.scoring.files import read_answers
 from wsdbatch.scoring.scorer import credits
 from wsdbatch.signatures import sign
 from wsdbatch.store.bulk import copy_rows
-from wsdbatch.store.datasets import load_inventory, present_parts_of_speech
+from wsdbatch.store.datasets import load_inventory, present_parts_of_speech, require_gold
 from wsdbatch.store.tables import answers, instances, runs
 
 MAX_NAME = 100
@@ -32,6 +32,7 @@ def import_answers(
         raise UsageError(f"--name takes 1 to {MAX_NAME} characters, and no name of a method")
     dataset = catalogue.ensure(engine, DATASET, dataset_name)
     with engine.begin() as connection:
+        require_gold(connection, dataset.id, "score answers against")
         inventory = load_inventory(connection, dataset.id)
         pos = present_parts_of_speech(connection, dataset, pos)
         rows = connection.execute(

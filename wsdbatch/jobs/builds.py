@@ -1,13 +1,13 @@
 """Building a word space or a thesaurus as a job: upload shards, count each, then merge."""
 
 import gzip
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+import msgspec
 import numpy as np
 from scipy import sparse
 from sqlalchemy import Connection
@@ -165,8 +165,8 @@ def _finish(lease: Lease, used: list[str], save: Callable[..., None], built: obj
 
 
 def _pack(value: object) -> bytes:
-    return gzip.compress(json.dumps(value).encode(), 1)
+    return gzip.compress(msgspec.json.encode(value), 0)  # compressing costs more than it saves
 
 
 def _unpack(content: bytes) -> Any:
-    return json.loads(gzip.decompress(content))
+    return msgspec.json.decode(gzip.decompress(content))

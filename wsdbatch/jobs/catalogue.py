@@ -1,6 +1,7 @@
 """Resources by name. Built-in ones load themselves on first use."""
 
 from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine
@@ -9,20 +10,27 @@ from wsdbatch.datasets.model import Dataset
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.local import builtins
+from wsdbatch.local.encoders import encoder_files
 from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.methods.parameters import DATASET, SOURCE
+from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE
 from wsdbatch.progress import bar, notice
+from wsdbatch.signatures import files_checksum
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
 from wsdbatch.store.database import lock
 from wsdbatch.store.datasets import save_dataset
+from wsdbatch.store.encoders import save_encoder
 from wsdbatch.store.lexicon import load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.spaces import save_space
 from wsdbatch.store.thesauri import save_thesaurus
 from wsdbatch.thesauri.model import Entry
 
-BUILT_IN: dict[str, Collection[str]] = {DATASET: builtins.DATASETS, SOURCE: builtins.THESAURI}
+BUILT_IN: dict[str, Collection[str]] = {
+    DATASET: builtins.DATASETS,
+    SOURCE: builtins.THESAURI,
+    MODEL: (),
+}
 
 
 def ensure_lexicon(engine: Engine) -> Lexicon:
@@ -36,6 +44,8 @@ def ensure_lexicon(engine: Engine) -> Lexicon:
 
 
 def check_name(engine: Engine, namespace: str, name: str) -> None:
+    if namespace == MODEL:  # only a download can tell
+        return
     with engine.connect() as connection:
         stored = [resource.name for resource in resources.listed(connection, namespace)]
     if name.lower() not in (known := sorted({*stored, *BUILT_IN[namespace]})):
@@ -49,6 +59,8 @@ def check_free(namespace: str, name: str) -> None:
 
 
 def ensure(engine: Engine, namespace: str, name: str) -> Resource:
+    if namespace == MODEL:
+        return _ensure_model(engine, name)
     name = name.lower()
     check_name(engine, namespace, name)
     lexicon = ensure_lexicon(engine)
@@ -64,6 +76,25 @@ def ensure(engine: Engine, namespace: str, name: str) -> Resource:
     if not (found and found.checksum):
         raise WsdError(f"{name!r} is not built yet; `wsdbatch status` shows its job")
     return found
+
+
+def _ensure_model(engine: Engine, name: str) -> Resource:
+    """A downloaded model stays as it was first stored. A folder's follows its files."""
+    with engine.begin() as connection:
+        lock(connection, f"{MODEL} {name.lower()}")
+        found = resources.find(connection, MODEL, name)
+        if found and not Path(name).is_dir():
+            return found
+        files = encoder_files(name)
+        if found and found.checksum == files_checksum(files):
+            return found
+        from wsdbatch.encoders.network import Network  # takes seconds to import
+
+        notice(f"Loading {name}")
+        Network(files[0].parent, "float32")  # so that a bad one is refused now, not by every worker
+        if found:
+            resources.remove(connection, MODEL, name)
+        return resources.by_id(connection, save_encoder(connection, name, files))
 
 
 def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]) -> None:

@@ -12,7 +12,7 @@ from wsdbatch.methods.base import Answer, Learner, disambiguate
 from wsdbatch.methods.parameters import DATASET, NONE
 from wsdbatch.scoring.scorer import credits
 from wsdbatch.store.bulk import copy_rows
-from wsdbatch.store.datasets import Stored, load_range
+from wsdbatch.store.instances import Stored, load_range
 from wsdbatch.store.tables import answers
 
 

@@ -9,7 +9,7 @@ from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.lexicon.words import Word, is_sense_key, word_of_key
 from wsdbatch.methods.base import Training, sense_keys
 from wsdbatch.methods.parameters import DATASET
-from wsdbatch.store.datasets import Stored, load_words
+from wsdbatch.store.instances import Stored, load_words
 
 
 def fold_of(stored: Stored, folds: int) -> int:
@@ -56,7 +56,7 @@ class TrainingData:
         run, meaning = self._run, self._toolbox.inventory(dataset_id).meaning
         not_in = run.dataset_id if run.overlaps_training and not folded else None
         with self._toolbox.engine.connect() as connection:
-            loaded = load_words(connection, dataset_id, words, run.method.reach, not_in)
+            loaded = load_words(connection, dataset_id, words, run.method.example_reach, not_in)
         return by_word(one._replace(gold=tuple(map(meaning, one.gold))) for one in loaded)
 
 

@@ -13,7 +13,7 @@ from wsdbatch.jobs.runs import Run, by_word, dataset_of, runs_of
 from wsdbatch.jobs.toolbox import Toolbox
 from wsdbatch.methods.base import Answer, Model, sense_keys
 from wsdbatch.methods.parameters import DATASET, NONE
-from wsdbatch.store.datasets import Stored, load_range
+from wsdbatch.store.instances import Stored, load_range
 from wsdbatch.store.models import ModelKey, load_models, save_models, trained
 
 SEEN = "labels seen in training"  # kept with each model

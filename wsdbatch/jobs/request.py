@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from wsdbatch.errors import UsageError
@@ -9,7 +10,7 @@ from wsdbatch.lexicon.words import PARTS_OF_SPEECH
 from wsdbatch.local.builtins import TRAINING_SETS
 from wsdbatch.methods.base import Learner, Method
 from wsdbatch.methods.parameters import DATASET, NONE, expand
-from wsdbatch.methods.registry import method_class
+from wsdbatch.methods.registry import runnable_class
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,9 @@ class Request:
     def __post_init__(self) -> None:
         self.resource_names()
 
+    @cached_property
     def variants(self) -> list[Method]:
-        cls = method_class(self.method)
+        cls = runnable_class(self.method)
         return [cls.of(**self._default_training(cls, v) | v) for v in expand(cls, self.grid)]
 
     def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
@@ -39,7 +41,7 @@ class Request:
     def scored(self) -> str:
         """The data set that is scored. Cross-validation never touches any but the training set."""
         names = set()
-        for variant in self.variants():
+        for variant in self.variants:
             if not (isinstance(variant, Learner) and variant.folds):
                 names.add(self.dataset.lower())
             elif variant.folds == 1 or variant.train == NONE:
@@ -54,7 +56,7 @@ class Request:
 
     def resource_names(self) -> list[tuple[str, str]]:
         """The namespace and name of the scored data set, and then of all that the runs use."""
-        used = {name for variant in self.variants() for name in variant.resources.values()}
+        used = {name for variant in self.variants for name in variant.resources.values()}
         return [(DATASET, self.scored()), *sorted(used)]
 
     @property

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.registry import method_class
 from wsdbatch.signatures import sign
-from wsdbatch.store.datasets import Stored
+from wsdbatch.store.instances import Stored
 from wsdbatch.store.tables import runs
 
 

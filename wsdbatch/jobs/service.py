@@ -66,10 +66,12 @@ class Service:
 
     def renew_workers(self, needs: str) -> None:
         """Restart private workers that started before a method was installed or changed."""
+        if not self.private:
+            return
         offered = select(func.bool_or(workers.c.offers.contains([needs])))
         with self.engine.connect() as connection:
             outdated = connection.scalar(offered.where(workers.c.alive_until > func.now())) is False
-        if outdated and self.private:
+        if outdated:
             notice("Restarting the workers, which do not have this code yet")
             self.private.restart_workers()
 

@@ -6,16 +6,18 @@ from dataclasses import asdict
 from sqlalchemy import Connection, insert
 
 from wsdbatch.errors import UsageError
-from wsdbatch.jobs import catalogue
+from wsdbatch.jobs import catalogue, encoding
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
 from wsdbatch.methods.base import Learner, Method
+from wsdbatch.methods.neural import Neural
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
-from wsdbatch.store.datasets import present_parts_of_speech, shared_instances, word_ranges
+from wsdbatch.store.datasets import present_parts_of_speech, require_gold, word_ranges
+from wsdbatch.store.instances import shared_instances
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
@@ -27,7 +29,7 @@ MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
 
 def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
-    engine, variants, names = service.engine, request.variants(), request.resource_names()
+    engine, variants, names = service.engine, request.variants, request.resource_names()
     for name in [(DATASET, request.dataset), *names]:
         catalogue.check_name(engine, *name)
     loaded = {name: catalogue.ensure(engine, *name) for name in names}
@@ -36,6 +38,9 @@ def submit(service: Service, request: Request) -> int:
     with engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
         words = word_ranges(connection, dataset.id, pos)
+        training = [loaded[name].id for name in names[1:] if name[0] == DATASET]
+        for dataset_id in training:
+            require_gold(connection, dataset_id, "learn from")
         whole = {name for variant in variants for name in _trained_on_whole(variant)}
         overlapping = {
             n for n in sorted(whole) if _overlaps(connection, loaded[DATASET, n], dataset)
@@ -65,7 +70,10 @@ def submit(service: Service, request: Request) -> int:
         if len(reused) == len(variants):
             finish_job(connection, job_id)
             return job_id
-        add_stages(connection, job_id, _stages(variants, words, request.chunk_size))
+        planned = list(_stages(variants, words, request.chunk_size))
+        if isinstance(variants[0], Neural):
+            planned[:0] = encoding.stages(connection, dataset.id, training, pos, words)
+        add_stages(connection, job_id, planned)
     service.renew_workers(needs)
     service.wake(needs)
     return job_id

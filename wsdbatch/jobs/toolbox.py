@@ -6,11 +6,12 @@ from sqlalchemy import Engine
 
 from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.errors import WsdError
-from wsdbatch.methods.parameters import SOURCE
+from wsdbatch.methods.parameters import MODEL, SOURCE
 from wsdbatch.similarity.measures import GLOSS_MEASURES, Measure, load_measure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
 from wsdbatch.store.datasets import load_inventory
+from wsdbatch.store.encoders import StoredEncoder
 from wsdbatch.store.lexicon import load_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.similarities import CachedMeasure
@@ -39,6 +40,10 @@ class Toolbox:
         found = self.resource(SOURCE, name)
         return _open_source(self.engine, found.id, found.kind, found.checksum)
 
+    def encoder(self, name: str, numbers: str) -> StoredEncoder:
+        found = self.resource(MODEL, name)
+        return _open_encoder(self.engine, found.id, found.checksum or "", numbers)
+
     def _read_inventory(self, dataset_id: int) -> Inventory:
         with self.engine.connect() as connection:
             return load_inventory(connection, dataset_id)
@@ -48,6 +53,9 @@ class Toolbox:
             if (found := resources.find(connection, namespace, name)) is None:
                 raise WsdError(f"the {namespace} {name!r} is gone")
         return found
+
+
+_open_encoder = lru_cache(maxsize=4)(StoredEncoder)
 
 
 @lru_cache(maxsize=4)

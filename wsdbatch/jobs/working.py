@@ -4,11 +4,12 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache
 from math import ceil
+from typing import NamedTuple
 
 import psycopg
 from celery.exceptions import SoftTimeLimitExceeded
@@ -17,7 +18,7 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
-from wsdbatch.jobs import builds, evaluation, learning, leases
+from wsdbatch.jobs import builds, encoding, evaluation, learning, leases
 from wsdbatch.jobs.leases import Commit, Lease, LeaseLostError
 from wsdbatch.jobs.planning import cut
 from wsdbatch.jobs.service import Service
@@ -28,22 +29,36 @@ from wsdbatch.store.tables import workers
 
 PATROL_SECONDS = 2
 PIECES = 16  # that a failing chunk is divided into
-TASKS: dict[str, Callable[[Lease, Toolbox], Commit]] = {
-    "train": learning.train,
-    "score": evaluation.score,
-    "lemmatise": builds.lemmatise,
-    "choose words": builds.choose_words,
-    "count": builds.count,
-    "merge": builds.merge,
-    "count triples": builds.count_triples,
-    "compare words": builds.compare_words,
+
+
+def _in_equal_parts(_: Engine, lease: Lease) -> list[range]:
+    return cut([lease.span], ceil(len(lease.span) / PIECES))
+
+
+class Task(NamedTuple):
+    do: Callable[[Lease, Toolbox], Commit]
+    divide: Callable[[Engine, Lease], list[range]] = _in_equal_parts  # a chunk that keeps failing
+
+
+TASKS = {
+    "encode sentences": Task(encoding.encode_sentences),
+    "encode senses": Task(encoding.encode_senses),
+    "train": Task(learning.train, learning.words_of),
+    "score": Task(evaluation.score),
+    "lemmatise": Task(builds.lemmatise),
+    "choose words": Task(builds.choose_words),
+    "count": Task(builds.count),
+    "merge": Task(builds.merge),
+    "count triples": Task(builds.count_triples),
+    "compare words": Task(builds.compare_words),
 }
 
 logger = logging.getLogger(__name__)
 
 
 def installed_code() -> list[str]:
-    return [builds.CODE_VERSION, *map(code_version, loadable_methods())]
+    runnable = (name for name, cls in loadable_methods().items() if not cls.missing())
+    return [builds.CODE_VERSION, *map(code_version, runnable)]
 
 
 # What a worker had when it started. It leaves alone any job that needs other code.
@@ -60,16 +75,17 @@ def work(service: Service, holder: str) -> None:
 
 
 def _attempt(engine: Engine, lease: Lease) -> int:
+    task = TASKS[lease.task]
     if lease.abandoned and lease.attempts > 2:
         # Two workers have been lost on it. Trying it again as it is might lose a third.
-        pieces = _pieces(engine, lease)
+        pieces = task.divide(engine, lease)
         if len(pieces) > 1 or lease.attempts > leases.MAX_ATTEMPTS:
             return leases.fail(
                 engine, lease, lease.error or "its worker died or stopped answering", pieces
             )
     try:
         with _holding(engine, lease):
-            return leases.complete(engine, lease, TASKS[lease.task](lease, Toolbox(engine)))
+            return leases.complete(engine, lease, task.do(lease, Toolbox(engine)))
     except LeaseLostError:
         return 0
     except Exception as error:
@@ -80,7 +96,7 @@ def _attempt(engine: Engine, lease: Lease) -> int:
             leases.put_back(engine, lease, _describe(cause))
             return 0
         logger.exception("Job %d failed to %s %s", lease.job_id, lease.task, lease.span)
-        return leases.fail(engine, lease, _describe(cause), _pieces(engine, lease))
+        return leases.fail(engine, lease, _describe(cause), task.divide(engine, lease))
 
 
 def _describe(error: BaseException) -> str:
@@ -89,12 +105,6 @@ def _describe(error: BaseException) -> str:
     if isinstance(error, psycopg.errors.DiskFull):
         return "the database's disk is full; work goes on once there is room"
     return f"{type(error).__name__}: {error}"
-
-
-def _pieces(engine: Engine, lease: Lease) -> Sequence[range]:
-    if lease.task == "train":
-        return learning.words_of(engine, lease)
-    return cut([lease.span], ceil(len(lease.span) / PIECES))
 
 
 def patrol(service: Service, name: str, slots: int, idle: int) -> bool:

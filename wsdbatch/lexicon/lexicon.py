@@ -60,7 +60,9 @@ class Lexicon:
     def content_lemma(self, form: str) -> str | None:
         """The lemma of a word of untagged text, in lower case; None for a stop word."""
         lemma = self.morphology.lemma(form)
-        return None if len(form) < 2 or {form, lemma} & self.stop_words else lemma
+        return (
+            None if len(form) < 2 or form in self.stop_words or lemma in self.stop_words else lemma
+        )
 
     def tags(self, forms: Sequence[str]) -> Sequence[str]:
         """Penn Treebank tags, by NLTK's averaged perceptron."""

@@ -15,6 +15,7 @@ _RULES = {
     "r": "",
 }
 _ENDINGS = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
+_INFLECTED = tuple({old for rules in _ENDINGS.values() for old, _ in rules})
 _LONGEST_LEMMA = 9  # words
 
 
@@ -26,17 +27,21 @@ class Morphology:
             for line in (folder / f"{suffix}.exc").read_text("ascii").splitlines():
                 form, *bases = line.split()
                 self._irregular.setdefault(Word(form, pos), []).extend(bases)
+        self._irregular_forms = {word.lemma for word in self._irregular}
         self.lemma = lru_cache(maxsize=2**19)(self._best_lemma)
 
     def lemmas(self, form: str, pos: str) -> list[str]:
         """Every lemma that a word or phrase may be a form of, itself first."""
         form = as_lemma(form)
         guesses = self._guesses(form, pos)
-        words = form.replace("-", "_").split("_")
-        if 1 < len(words) <= _LONGEST_LEMMA:
-            for choice in product(*(dict.fromkeys(self._guesses(word, pos)) for word in words)):
-                guesses += ["_".join(choice), "-".join(choice)]
-        return [guess for guess in dict.fromkeys(guesses) if self._wordnet.senses(Word(guess, pos))]
+        if "-" in form or "_" in form:
+            guesses += self._phrase_guesses(form.replace("-", "_").split("_"), pos)
+        return [guess for guess in dict.fromkeys(guesses) if self._wordnet.polysemy(guess, pos)]
+
+    def as_listed(self, lemma: str, pos: str) -> str:
+        """Another tool's lemma: itself if WordNet has it, and else what it is a form of."""
+        known = pos not in PARTS_OF_SPEECH or self._wordnet.senses(Word(lemma, pos))
+        return lemma if known else self.lemma(lemma, pos)
 
     def _best_lemma(self, form: str, pos: str = "") -> str:
         """The likeliest lemma of a form, or the form itself where WordNet has none.
@@ -44,22 +49,33 @@ class Morphology:
         The lemma with most senses wins, which follows frequency but needs no tagged text.
         With no part of speech, the first that fits is taken: noun, verb, adjective, adverb.
         """
-        if not pos and self._is_past_form(as_lemma(form)):
+        form = as_lemma(form)
+        if form.isalpha() and not (form.endswith(_INFLECTED) or form in self._irregular_forms):
+            return form
+        if not pos and self._is_past_form(form):
             pos = "v"
         for tried in PARTS_OF_SPEECH:
             if pos in ("", tried) and (lemmas := self.lemmas(form, tried)):
-                return max(lemmas, key=lambda lemma: len(self._wordnet.senses(Word(lemma, tried))))
-        return as_lemma(form)
+                return max(lemmas, key=lambda lemma: self._wordnet.polysemy(lemma, tried))
+        return form
 
     def _is_past_form(self, form: str) -> bool:
         """`ate` and `found` are nouns too, but with one sense; `ground` and `shot` have many."""
         irregular = Word(form, "v") in self._irregular and not form.endswith(("ing", "s"))
-        return irregular and len(self._wordnet.senses(Word(form, "n"))) <= 1
+        return irregular and self._wordnet.polysemy(form, "n") <= 1
+
+    def _phrase_guesses(self, words: list[str], pos: str) -> list[str]:
+        if len(words) > _LONGEST_LEMMA or not self._wordnet.starts_phrase(
+            *self._guesses(words[0], pos)
+        ):
+            return []
+        choices = product(*(dict.fromkeys(self._guesses(word, pos)) for word in words))
+        return [mark.join(choice) for choice in choices for mark in "_-"]
 
     def _guesses(self, form: str, pos: str) -> list[str]:
         if irregular := self._irregular.get(Word(form, pos)):
             return [form, *irregular]
-        if len(form) <= 2 or form.endswith("ss"):
+        if len(form) <= 2 or form.endswith("ss") or not form.endswith(_INFLECTED):
             return [form]
         endings = _ENDINGS[pos]
         return [form, *(form.removesuffix(old) + new for old, new in endings if form.endswith(old))]

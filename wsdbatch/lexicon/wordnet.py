@@ -4,7 +4,9 @@ The files are held in memory and parsed on demand, so it opens in milliseconds a
 position, is safe in threads and forked workers.
 """
 
+import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -23,16 +25,18 @@ HYPERNYMS = ("@", "@i")
 HYPONYMS = ("~", "~i")
 HOLONYMS = ("#m", "#s", "#p")
 MERONYMS = ("%m", "%s", "%p")
-_OFFSETS = 10**8
+OFFSETS = 10**8
+_BREAK = re.compile("[_'-]")
+_TYPES = {"n": "%1", "v": "%2", "a": "%3", "r": "%4"}
 
 
 def synset_id(pos: str, offset: int) -> int:
     """A digit for the part of speech, then the eight of Princeton's offset."""
-    return (PARTS_OF_SPEECH.index("a" if pos == "s" else pos) + 1) * _OFFSETS + offset
+    return (PARTS_OF_SPEECH.index("a" if pos == "s" else pos) + 1) * OFFSETS + offset
 
 
 def pos_of_synset(synset: int) -> str:
-    return PARTS_OF_SPEECH[synset // _OFFSETS - 1]
+    return PARTS_OF_SPEECH[synset // OFFSETS - 1]
 
 
 class Sense(NamedTuple):
@@ -84,6 +88,14 @@ class WordNet:
         """Whether the index has exactly this spelling."""
         return any(self._starting_with(f"{key} "))
 
+    def polysemy(self, lemma: str, pos: str) -> int:
+        """How many senses it has. For many words, this is far quicker than finding them."""
+        return self._polysemy.get(lemma + _TYPES.get(pos, "%"), 0)
+
+    def starts_phrase(self, *words: str) -> bool:
+        """Whether a lemma of several parts begins as one of these does."""
+        return any(_BREAK.split(word)[0] in self._first_words for word in words)
+
     def synsets_of(self, word: Word) -> list[int]:
         return [sense.synset for sense in self.senses(word)]
 
@@ -101,6 +113,15 @@ class WordNet:
         """In order of id."""
         for data in self._data.values():
             yield from (_parse_synset(line) for line in data.splitlines() if line[0] != " ")
+
+    @cached_property
+    def _polysemy(self) -> Counter[str]:
+        """By the start of the sense key, such as `dog%1`."""
+        return Counter(line[: line.index("%") + 2].replace("%5", "%3") for line in self._index)
+
+    @cached_property
+    def _first_words(self) -> frozenset[str]:
+        return frozenset(parts[0] for parts in map(_BREAK.split, self._polysemy) if parts[1:])
 
     @cached_property
     def _data(self) -> dict[str, str]:
@@ -122,7 +143,7 @@ class WordNet:
             yield _parse_sense(self._index[position])
 
     def _read_synset(self, synset: int) -> Synset:
-        data, offset = self._data[pos_of_synset(synset)], synset % _OFFSETS
+        data, offset = self._data[pos_of_synset(synset)], synset % OFFSETS
         return _parse_synset(data[offset : data.index("\n", offset)])
 
 

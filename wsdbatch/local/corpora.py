@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from wsdbatch.corpora.texts import file_lines, nltk_lines
 from wsdbatch.errors import UsageError
@@ -16,9 +17,7 @@ DOWNLOADED = ("brown", "reuters")
 
 def corpus_lines(names: Sequence[str], encoding: str) -> Iterator[str]:
     """Every name is checked before the first line is read."""
-    paths = [Path(name) for name in names if Path(name).exists()]
-    readers = [_nltk_reader(name) for name in dict.fromkeys(names) if Path(name) not in paths]
-    files = files_in(paths)
+    files, readers = _files_and_readers(names)
 
     def lines() -> Iterator[str]:
         for path in bar("Reading", files, unit=" files"):
@@ -27,7 +26,12 @@ def corpus_lines(names: Sequence[str], encoding: str) -> Iterator[str]:
     return chain(lines(), *map(nltk_lines, readers))
 
 
-def _nltk_reader(given: str) -> object:
+def _files_and_readers(names: Sequence[str]) -> tuple[list[Path], list[Any]]:
+    files = files_in(Path(name) for name in names if Path(name).exists())
+    return files, [_nltk_reader(name) for name in dict.fromkeys(names) if not Path(name).exists()]
+
+
+def _nltk_reader(given: str) -> Any:
     import nltk.corpus
 
     name = given.lower().removeprefix("nltk:")
@@ -46,6 +50,5 @@ def _nltk_reader(given: str) -> object:
 
 
 def corpus_checksum(names: Sequence[str]) -> str:
-    paths = [Path(name) for name in names if Path(name).exists()]
-    others = [name for name in names if Path(name) not in paths]
-    return sign([list(map(file_checksum, files_in(paths))), others])
+    files, readers = _files_and_readers(names)
+    return sign([list(map(file_checksum, files)), [sign(reader.raw()) for reader in readers]])

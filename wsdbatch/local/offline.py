@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 
+from wsdbatch.encoders.spans import Encoder
 from wsdbatch.errors import UnknownNameError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import UNKNOWN_POS, Word
 from wsdbatch.local.builtins import THESAURI
+from wsdbatch.local.encoders import encoder_files
+from wsdbatch.local.nltk_data import nltk_part
 from wsdbatch.similarity.measures import Measure, load_measure
 from wsdbatch.spaces.space import WordSpace
+from wsdbatch.thesauri.lin import LinFiles
 from wsdbatch.thesauri.model import Entry, Thesaurus
 
 
@@ -21,7 +25,7 @@ class LoadedThesaurus:
 
 
 class OfflineResources:
-    """The built-in thesauri, read into memory on first use, and any sources given by name."""
+    """The built-in thesauri, read from their files, and any sources given by name."""
 
     def __init__(self, lexicon: Lexicon, **sources: Thesaurus | WordSpace) -> None:
         self.lexicon = lexicon
@@ -35,7 +39,19 @@ class OfflineResources:
             raise UnknownNameError("source", name, known)
         return self._sources.get(name) or _built_in(name)
 
+    def encoder(self, name: str, numbers: str) -> Encoder:
+        return _encoder(name, numbers)
+
 
 @cache
-def _built_in(name: str) -> LoadedThesaurus:
+def _encoder(name: str, numbers: str) -> Encoder:
+    from wsdbatch.encoders.network import load_network  # takes seconds to import
+
+    return load_network(encoder_files(name)[0].parent, numbers)
+
+
+@cache
+def _built_in(name: str) -> Thesaurus:
+    if name == "lin":
+        return LinFiles(nltk_part("lin_thesaurus").iterdir())
     return LoadedThesaurus(THESAURI[name]())

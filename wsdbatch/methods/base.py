@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 from numpy.typing import NDArray
 
 from wsdbatch.datasets.model import Example, Instance
+from wsdbatch.encoders.spans import Encoder
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.parameters import DATASET, NONE, parameter, parameters_of
@@ -25,6 +26,8 @@ class Resources(Protocol):
         """The measure behind the similarity cache."""
 
     def source(self, name: str) -> Thesaurus | WordSpace: ...
+
+    def encoder(self, name: str, numbers: str) -> Encoder: ...
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,11 @@ class Method:
         """The method with these values, and with its recipe's for the rest."""
         return cls(**{**cls.recipes.get(values.get("recipe", ""), {}), **values})
 
+    @classmethod
+    def missing(cls) -> str | None:
+        """Why it cannot run on this machine, if it cannot."""
+        return None
+
     @property
     def reach(self) -> int:
         """How many sentences it reads on each side of the target's own."""
@@ -89,7 +97,7 @@ class Method:
 
     @property
     def resources(self) -> dict[str, tuple[str, str]]:
-        """The namespace and name of each data set or source that it needs, by parameter."""
+        """The namespace and name of each data set, source or model that it needs, by parameter."""
         return {
             name: (declared.names, getattr(self, name))
             for name, declared in parameters_of(self).items()
@@ -134,9 +142,8 @@ class Untrained(Method, ABC):
         return [variant.score(word, instances, resources) for variant in variants]
 
     def weigh(self, instance: Instance, resources: Resources) -> Evidence:
-        """The evidence about one instance; none if there is nothing to choose between."""
-        polysemous = len(sense_keys(instance.phrase, resources)) > 1
-        return self.score(instance.phrase, [instance], resources)[0] if polysemous else Evidence()
+        """The evidence about one instance."""
+        return _evidence([self], instance.phrase, [instance], resources)[0][0]
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
         """What the scores are made of."""
@@ -166,6 +173,11 @@ class Learner(Method, ABC):
     def uses(self) -> Sequence[str]:
         return [*super().uses, "tagged text"]
 
+    @property
+    def example_reach(self) -> int:
+        """How many sentences it reads on each side of a training example's."""
+        return self.reach
+
     @abstractmethod
     def fit(self, training: Training, resources: Resources) -> Model:
         """Learn a model of one word."""
@@ -190,11 +202,16 @@ def disambiguate(
 ) -> list[list[Answer]]:
     """Each variant's answers for the instances of one word."""
     senses = sense_keys(word, resources)
-    if len(senses) > 1:
-        evidence = type(variants[0]).score_sweep(variants, word, instances, resources)
-    else:
-        evidence = [[Evidence()] * len(instances)] * len(variants)
+    evidence = _evidence(variants, word, instances, resources)
     return [
         [variant.decide(one, senses) for one in found]
         for variant, found in zip(variants, evidence, strict=True)
     ]
+
+
+def _evidence(
+    variants: Sequence[Untrained], word: Word, instances: Sequence[Instance], resources: Resources
+) -> list[list[Evidence]]:
+    if len(resources.lexicon.wordnet.senses(word)) < 2:  # there is nothing to choose between
+        return [[Evidence()] * len(instances)] * len(variants)
+    return type(variants[0]).score_sweep(variants, word, instances, resources)

@@ -18,7 +18,7 @@ def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int)
 
     def nearest(tokens: Iterable[Token]) -> list[Word]:
         kept = (t for t in tokens if t.lemma not in lexicon.stop_words and t.lemma not in excluded)
-        words = (Word(token.lemma, token.pos) for token in kept)
+        words = (token.word for token in kept)
         return list(islice(filter(lexicon.wordnet.senses, words), window))
 
     left, right = instance.context(reach)

@@ -82,25 +82,25 @@ class Lvq(Learner):
             raise UsageError("with train=none, lvq needs semcor=on or wordnet=on to learn from")
 
     def fit(self, training: Training, resources: Resources) -> Model:
-        from wsdbatch.methods import quantisation  # numba is slow to import
-
         contexts = list(self._contexts(training, resources.lexicon))
         labels = [c for c in training.candidates if any(c in own for _, own in contexts)]
         if not any(group for groups, _ in contexts for group in groups):
             return {"labels": np.array([], str)}
         is_right = np.array([[label in own for label in labels] for _, own in contexts])
-        in_contexts = Counter(name for groups, _ in contexts for group in groups for name in group)
-        model: dict[str, NDArray[Any]] = {
-            "labels": np.array(labels),
-            "features": pack_words(in_contexts),
-            "idf": np.log(len(contexts) / np.array(list(in_contexts.values()))),
-        }
-        inputs = self._inputs([groups for groups, _ in contexts], model, training=True)
-        start = np.zeros((len(labels), inputs.shape[1]))
+        model, inputs = self.training_inputs([groups for groups, _ in contexts])
+        return model | {"labels": np.array(labels), "prototypes": self.prototypes(inputs, is_right)}
+
+    def prototypes(
+        self, inputs: sparse.csr_array, is_right: NDArray[np.bool_]
+    ) -> NDArray[np.float32]:
+        """One of unit length for each label, which `is_right` has as columns."""
+        from wsdbatch.methods import quantisation  # numba is slow to import
+
+        start = np.zeros((is_right.shape[1], inputs.shape[1]))
         if self.start == "centroid":
             start = _unit_rows((inputs.T @ is_right).T)
         margin = self.margin if self.rule == "lvq2.1" else None
-        prototypes = quantisation.train(
+        trained = quantisation.train(
             inputs,
             is_right,
             start,
@@ -109,7 +109,7 @@ class Lvq(Learner):
             margin=margin,
             seed=self.seed,
         )
-        return model | {"prototypes": _unit_rows(prototypes).astype(np.float32)}
+        return np.asarray(_unit_rows(trained), np.float32)
 
     def predict(
         self, model: Model, instances: Sequence[Instance], resources: Resources
@@ -117,18 +117,15 @@ class Lvq(Learner):
         """The cosine of the context with each prototype."""
         if not (labels := model["labels"].tolist()):
             return [Evidence()] * len(instances)
-        contexts = [self._features(instance, resources.lexicon) for instance in instances]
-        inputs = _unit_rows(self._inputs(contexts, dict(model), training=False))
+        inputs = self.test_inputs(model, instances, resources.lexicon)
         return [Evidence.from_support(labels, row) for row in inputs @ model["prototypes"].T]
 
     def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
         """Each feature's part in the cosine with each prototype."""
         if not len(model["labels"]):
             return []
-        inputs = self._inputs(
-            [self._features(instance, resources.lexicon)], dict(model), training=False
-        )
-        (vector,), names = _unit_rows(inputs).toarray(), unpack_words(model["features"])
+        (vector,) = self.test_inputs(model, [instance], resources.lexicon).toarray()
+        names = unpack_words(model["features"])
         found = []
         for label, prototype in zip(model["labels"].tolist(), model["prototypes"], strict=True):
             parts = (vector * prototype).tolist()
@@ -141,7 +138,7 @@ class Lvq(Learner):
     ) -> Iterator[tuple[list[Features], Sequence[str]]]:
         for examples in training.examples.values():
             for instance, labels in examples:
-                yield self._features(instance, lexicon), labels
+                yield self.features(instance, lexicon), labels
         relations = {"on": RELATIONS, "off": ()}.get(self.wordnet, self.wordnet.split("+"))
         for label in training.candidates:
             if sense := lexicon.wordnet.sense(label):
@@ -149,7 +146,7 @@ class Lvq(Learner):
                     if bag := features.relation_paragraph(lexicon.wordnet, sense.synset, relation):
                         yield [dict(bag)], [label]
 
-    def _features(self, instance: Instance, lexicon: Lexicon) -> list[Features]:
+    def features(self, instance: Instance, lexicon: Lexicon) -> list[Features]:
         """The context's words first, then the other groups, each of its set length."""
         ordered = bool(instance.sentence[instance.position].text)  # vector files keep no order
         if self.words == "tfidf":
@@ -162,6 +159,21 @@ class Lvq(Learner):
             tags, heads = features.syntax(instance, lexicon)
             groups += [_scaled(tags, TAGS), _scaled(heads, HEADS)]
         return groups
+
+    def training_inputs(
+        self, contexts: Sequence[list[Features]]
+    ) -> tuple[dict[str, NDArray[Any]], sparse.csr_array]:
+        """With the start of a model: what it takes to put other contexts in the same space."""
+        in_contexts = Counter(name for groups in contexts for group in groups for name in group)
+        idf = np.log(len(contexts) / np.array(list(in_contexts.values())))
+        model = {"features": pack_words(in_contexts), "idf": idf}
+        return model, self._inputs(contexts, model, training=True)
+
+    def test_inputs(
+        self, model: Model, instances: Sequence[Instance], lexicon: Lexicon
+    ) -> sparse.csr_array:
+        contexts = [self.features(instance, lexicon) for instance in instances]
+        return _unit_rows(self._inputs(contexts, dict(model), training=False))
 
     def _inputs(
         self, contexts: Sequence[list[Features]], model: dict[str, NDArray[Any]], training: bool

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import product
+from pathlib import Path
 from typing import Any, TypeVar
 
 from wsdbatch.errors import UnknownNameError, UsageError
@@ -13,7 +14,7 @@ MAX_RUNS = 1000
 MAX_NUMBER = 10**9
 
 # What a parameter's value may be the name of. Such a resource is signed with the run.
-DATASET, SOURCE = "data set", "source"
+DATASET, SOURCE, MODEL = "data set", "source", "model"
 NONE = "none"
 _SWITCH = dict.fromkeys(["on", "true", "yes"], True) | dict.fromkeys(["off", "false", "no"], False)
 
@@ -40,6 +41,9 @@ class Parameter:
             if text.lower() not in self.choices:
                 raise UnknownNameError(name, text, self.choices)
             return text.lower()
+        if self.names == MODEL:  # workers have another working folder
+            is_folder = text.startswith(("/", ".", "~")) or Path(text).is_dir()
+            return str(Path(text).expanduser().resolve()) if is_folder else text
         if isinstance(self.default, str):
             return text.lower() if self.names else text
         try:

@@ -30,6 +30,12 @@ def method_class(name: str) -> type[Method]:
     return found
 
 
+def runnable_class(name: str) -> type[Method]:
+    if problem := method_class(name).missing():
+        raise WsdError(f"{name} cannot run: {problem}")
+    return method_class(name)
+
+
 def loadable_methods() -> dict[str, type[Method]]:
     """One broken package must not take the other methods with it."""
     found = {}

@@ -13,7 +13,7 @@ from wsdbatch.lexicon.wordnet import WordNet
 from wsdbatch.reports.labels import label, telling_params
 from wsdbatch.scoring.scorer import Scores
 from wsdbatch.store.answers import finished_run
-from wsdbatch.store.datasets import load_inventory
+from wsdbatch.store.datasets import load_inventory, require_gold
 from wsdbatch.store.results import job_results, query
 
 Row = dict[str, Any]
@@ -65,6 +65,7 @@ def gather(connection: Connection, job_ids: Sequence[int], wordnet: WordNet) -> 
         raise UsageError(f"job {min(empty)} is no evaluation")
     for run, params in zip(runs, telling_params(runs), strict=True):
         stored = finished_run(connection, run["run_id"])
+        require_gold(connection, stored.dataset_id, "report")
         run |= {"label": f"{run['method']} {label(params)}".strip(), "signed": stored.signed}
         groups[stored.dataset_id, tuple(stored.pos)].append(run)
     sections = []

@@ -7,13 +7,15 @@ virtual root. Adjectives, adverbs and pairs of different parts of speech score z
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
 
 from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import HYPERNYMS, pos_of_synset, synset_id
+from wsdbatch.lexicon.wordnet import HYPERNYMS, OFFSETS, WordNet, pos_of_synset, synset_id
+from wsdbatch.similarity.overlap import Integers
 
 Floats = NDArray[np.float64]
 
@@ -39,46 +41,93 @@ FORMULAS: dict[str, Callable[[Floats, Floats, Floats, Floats], Floats]] = {
 }
 
 
+class Taxonomy(NamedTuple):
+    """Synset s has paths `paths[s]` to `paths[s + 1]`, and `starts` likewise gives their steps."""
+
+    synsets: Integers
+    ic: Floats
+    totals: Floats  # the count of each synset's part of speech
+    paths: Integers
+    starts: Integers
+    steps: Integers
+
+
+def build_taxonomy(lexicon: Lexicon, add_one: bool) -> Taxonomy:
+    """`add_one` counts every synset once more, which gives the counts of `ic-semcor-add1.dat`."""
+    synsets = np.array([synset.id for synset in lexicon.wordnet.all_synsets()], np.int32)
+    own = [_paths_to_top(synset, lexicon.wordnet) for synset in synsets.tolist()]
+    counts: Counter[int] = Counter()
+    roots = []
+    for line in (lexicon.folder / "ic-semcor.dat").read_text("ascii").splitlines()[1:]:
+        name, count, *is_root = line.split()
+        counts[synset := synset_id(name[-1], int(name[:-1]))] = int(count)
+        roots += [synset] * len(is_root)
+    for some in own if add_one else []:  # an ancestor gets it once for each way up to it
+        ways = {path[: at + 1] for path in some for at in range(len(path))}
+        counts.update(way[-1] for way in ways if way[-1] in counts)
+    totals: Counter[str] = Counter()
+    for root in roots:
+        totals[pos_of_synset(root)] += counts[root]
+    of_pos = [totals[pos_of_synset(synset)] or 1 for synset in synsets.tolist()]
+    pairs = zip(map(counts.get, synsets.tolist()), of_pos, strict=True)
+    ic = [math.log(total / count) if count else 0.0 for count, total in pairs]
+    paths = [path for some in own for path in some]
+    firsts, starts = (np.cumsum([0, *map(len, lists)], dtype=np.int32) for lists in (own, paths))
+    steps = synsets.searchsorted([step for path in paths for step in path]).astype(np.int32)
+    return Taxonomy(synsets, np.array(ic), np.array(of_pos, float), firsts, starts, steps)
+
+
+def _paths_to_top(synset: int, wordnet: WordNet) -> list[tuple[int, ...]]:
+    """One that meets a loop ends there."""
+    paths = []
+    growing: list[tuple[int, ...]] = [(synset,)]
+    while growing:
+        path = growing.pop()
+        parents = wordnet.synset(path[-1]).targets(*HYPERNYMS)
+        longer = [(*path, parent) for parent in parents if parent not in path]
+        growing += longer
+        if not longer:
+            paths.append(path)
+    return paths
+
+
 class InformationContent:
-    def __init__(self, lexicon: Lexicon, name: str) -> None:
+    def __init__(self, taxonomy: Taxonomy, name: str) -> None:
+        self._taxonomy = taxonomy
         self._formula = FORMULAS[name]
-        self._wordnet = lexicon.wordnet
-        self._paths = cache(self._find_paths)
-        self._totals: Counter[str] = Counter()
-        counts = {}
-        for line in (lexicon.folder / "ic-semcor.dat").read_text("ascii").splitlines()[1:]:
-            synset, count, *root = line.split()
-            counts[synset_id(synset[-1], int(synset[:-1]))] = int(count)
-            self._totals[synset[-1]] += int(count) if root else 0
-        self._ic = {s: math.log(self._totals[pos_of_synset(s)] / n) for s, n in counts.items() if n}
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
-        shape = len(rows), len(columns)
-        shared = np.reshape([[self._shared(a, b) for b in columns] for a in rows], shape)
-        ic1, ic2 = ([self._ic.get(s, 0.0) for s in synsets] for synsets in (rows, columns))
-        pos1, pos2 = ([pos_of_synset(s) for s in synsets] for synsets in (rows, columns))
-        totals = np.array([self._totals[pos] or 1 for pos in pos2], float)
-        scores = self._formula(np.c_[ic1], np.array(ic2), shared, totals)
-        return np.where(np.c_[pos1] == np.array(pos2), scores, 0.0)
+        return self.pairs(np.reshape(rows, (-1, 1)), columns)
 
-    def _shared(self, first: int, second: int) -> float:
-        """The highest IC among the places where a path from each synset first meets the other."""
-        best = 0.0
-        for path in self._paths(first):
-            for other in self._paths(second):
-                meeting = next((synset for synset in other if synset in path), 0)
-                best = max(best, self._ic.get(meeting, 0.0))
-        return best
+    def pairs(self, firsts: ArrayLike, seconds: ArrayLike) -> Floats:
+        """The score of each first synset with its second, broadcast as in NumPy."""
+        synsets, ic, totals, *paths = self._taxonomy
+        places = (synsets.searchsorted(np.asarray(ids, np.int32)) for ids in (firsts, seconds))
+        one, other = np.broadcast_arrays(*places)
+        shared = _shared(one.flatten(), other.flatten(), ic, *paths).reshape(one.shape)
+        scores = self._formula(ic[one], ic[other], shared, totals[other])
+        return np.where(synsets[one] // OFFSETS == synsets[other] // OFFSETS, scores, 0.0)
 
-    def _find_paths(self, synset: int) -> list[tuple[int, ...]]:
-        """Every path from a synset to the top. One that meets a loop ends there."""
-        paths = []
-        growing: list[tuple[int, ...]] = [(synset,)]
-        while growing:
-            path = growing.pop()
-            parents = self._wordnet.synset(path[-1]).targets(*HYPERNYMS)
-            longer = [(*path, parent) for parent in parents if parent not in path]
-            growing += longer
-            if not longer:
-                paths.append(path)
-        return paths
+
+@njit(cache=True, nogil=True)
+def _shared(
+    firsts: NDArray[np.intp],
+    seconds: NDArray[np.intp],
+    ic: Floats,
+    paths: Integers,
+    starts: Integers,
+    steps: Integers,
+) -> Floats:
+    """The highest IC among the places where a path from each synset first meets the other."""
+    shared = np.zeros(len(firsts))
+    on_path = np.full(len(ic), -1, np.int32)  # the latest path that went through each synset
+    for pair, first in enumerate(firsts):
+        for path in range(paths[first], paths[first + 1]):
+            for at in range(starts[path], starts[path + 1]):
+                on_path[steps[at]] = path
+            for other in range(paths[seconds[pair]], paths[seconds[pair] + 1]):
+                for at in range(starts[other], starts[other + 1]):
+                    if on_path[steps[at]] == path:
+                        shared[pair] = max(shared[pair], ic[steps[at]])
+                        break
+    return shared

@@ -1,7 +1,7 @@
 """The measures by name, and their use between words."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from wsdbatch.errors import UnknownNameError
 from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.similarity.information import FORMULAS, InformationContent
 
 Matrix = NDArray[np.floating[Any]]
 Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
 """Scores each synset of one list (the rows) against each of another (the columns)."""
 
 GLOSS_MEASURES = ("gloss-vector", "lesk-lemma", "lesk", "lesk-raw")
-MEASURES = (*GLOSS_MEASURES, *FORMULAS)
+MEASURES = (*GLOSS_MEASURES, "res", "lin", "jcn", "res-add1", "lin-add1", "jcn-add1")
 DEFAULT_MEASURE = MEASURES[0]
 VERSION = 1  # raise it whenever a score changes: signatures, tables and cached scores carry it
 
@@ -25,16 +24,26 @@ VERSION = 1  # raise it whenever a score changes: signatures, tables and cached 
 def load_measure(lexicon: Lexicon, name: str) -> Measure:
     if name not in MEASURES:
         raise UnknownNameError("measure", name, MEASURES)
-    if name in FORMULAS:
-        return InformationContent(lexicon, name)
-    from wsdbatch.similarity import glosses, lesk, vectors  # numba is slow to import
+    from wsdbatch.similarity import glosses, information, lesk, vectors  # numba is slow to import
 
+    if name not in GLOSS_MEASURES:
+        formula, _, smoothing = name.partition("-")
+        build = partial(information.build_taxonomy, lexicon, add_one=bool(smoothing))
+        taxonomy = information.Taxonomy(*lexicon.derived(f"ic{smoothing}.{VERSION}", build))
+        return information.InformationContent(taxonomy, formula)
     kept_as = f"{name}.{VERSION}"
     if name == "gloss-vector":
         bags = lexicon.derived(kept_as, lambda: vectors.build_bags(lexicon))
         return vectors.GlossVector(vectors.Bags(*bags))
     table = lexicon.derived(kept_as, lambda: glosses.build_table(lexicon, name))
     return lesk.GlossOverlap(glosses.GlossTable(*table))
+
+
+def score_pairs(measure: Measure, firsts: Sequence[int], seconds: Sequence[int]) -> Matrix:
+    """The score of each first synset with its second."""
+    if at_once := getattr(measure, "pairs", None):
+        return np.asarray(at_once(firsts, seconds))
+    return np.array([measure([a], [b])[0, 0] for a, b in zip(firsts, seconds, strict=True)])
 
 
 def shared_words(measure: Measure, first: int, second: int) -> list[str]:

@@ -2,8 +2,6 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
-from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,12 +37,22 @@ def build(words: Sequence[str], counts: Iterable[sparse.csr_array], recipe: Reci
 def _merge(counts: Iterable[sparse.csr_array], recipe: Recipe) -> sparse.csr_array:
     if recipe.region:
         return sparse.hstack([part.tocsc() for part in counts]).tocsr()
-    forward = reduce(add, counts)
+    forward = _sum(counts)
     if recipe.kind == "hal":
         return sparse.hstack([forward, forward.T.tocsr()], format="csr")
     if recipe.direction == "both":
         return forward + forward.T
     return forward if recipe.direction == "forward" else forward.T.tocsr()
+
+
+def _sum(parts: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    """Sums of like size are added first, so that the total is not copied for every part."""
+    sums: list[sparse.csr_array] = []
+    for part in parts:
+        while sums and sums[-1].nnz <= 2 * part.nnz:
+            part = sums.pop() + part
+        sums.append(part)
+    return sum(reversed(sums[:-1]), sums[-1])
 
 
 def tfidf(counts: sparse.csr_array) -> sparse.csr_array:

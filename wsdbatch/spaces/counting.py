@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import chain, islice
+from itertools import count as counter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +17,11 @@ from wsdbatch.errors import WsdError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.spaces.recipe import Recipe
 
-_TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\n\n?")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# Puts ASCII letters in lower case, and a space for any ASCII character that cannot be in a word.
+_SPACING = bytes(
+    code if code > 127 or chr(code).isalpha() or chr(code) in "-\n" else 32 for code in range(256)
+).lower()
 LINE_END, DOCUMENT_END, DROPPED = -1, -2, -3
 
 
@@ -29,15 +36,29 @@ class Shard(NamedTuple):
 
 
 def lemmatise(text: str, lexicon: Lexicon) -> Shard:
-    forms = _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
-    lemmas: dict[str, int] = {}
-    numbers = {"\n": LINE_END, "\n\n": DOCUMENT_END}
-    for form in dict.fromkeys(forms):
-        if form not in numbers:
-            lemma = lexicon.content_lemma(form)
-            numbers[form] = lemmas.setdefault(lemma, len(lemmas)) if lemma else DROPPED
-    tokens = np.fromiter(map(numbers.__getitem__, forms), np.int32, len(forms))
-    return Shard(list(lemmas), tokens[tokens != DROPPED])
+    """The text is cut as bytes, which is quick, and each distinct piece is then looked at once."""
+    spaced = text.encode().translate(_SPACING).replace(b"\n\n", b" 2 ").replace(b"\n", b" 1 ")
+    pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {b"1": 0, b"2": 1})
+    in_text = np.fromiter(map(pieces.__getitem__, spaced.split()), np.int32)
+    lemmas: dict[str, int] = defaultdict(counter().__next__)
+    found = list(map(_lemma_finder(lexicon), islice(pieces, 2, None)))
+    numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
+    # A piece may hold no content word, or several.
+    sizes = np.array([1, 1, *map(len, found)], np.int32)
+    in_text = in_text[sizes[in_text] > 0]
+    ends, own = np.cumsum(sizes)[in_text], sizes[in_text]
+    places = np.repeat(ends - np.cumsum(own), own) + np.arange(own.sum())
+    return Shard(list(lemmas), np.array(numbers, np.int32)[places])
+
+
+@cache
+def _lemma_finder(lexicon: Lexicon) -> Callable[[bytes], tuple[str, ...]]:
+    @lru_cache(maxsize=2**19)
+    def lemmas_in(piece: bytes) -> tuple[str, ...]:
+        forms = _WORD.findall(unicodedata.normalize("NFKC", piece.decode()).lower())
+        return tuple(filter(None, map(lexicon.content_lemma, forms)))
+
+    return lemmas_in
 
 
 def choose_vocabulary(frequencies: Counter[str], recipe: Recipe) -> list[str]:

@@ -10,6 +10,7 @@ from wsdbatch.lexicon.words import as_lemma
 from wsdbatch.progress import bar
 from wsdbatch.spaces.space import Vector, WordSpace
 
+MAX_FILE = 10 * 10**9  # bytes; GloVe's largest has 5.6 billion
 _HEADERS = ("word", "token", "lemma")
 
 
@@ -18,7 +19,7 @@ def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
     vectors: dict[str, Vector] = {}
     promised = None
     dimensions = count = 0
-    for number, line in bar("Reading", numbered_lines(path, encoding), unit=" lines"):
+    for number, line in bar("Reading", numbered_lines(path, encoding, MAX_FILE), unit=" lines"):
         fields = [field for field in line.replace("\t", " ").split(" ") if field]
         if not fields:
             continue

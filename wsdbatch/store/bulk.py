@@ -29,6 +29,13 @@ def copy_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]
             copy.write_row(row)
 
 
+def binary_rows(connection: Connection, query: str, *parameters: Any) -> list[Any]:
+    """A query's rows, sent in binary: as text, bytes double in size and arrays are parsed."""
+    driver: Any = connection.connection.driver_connection
+    with driver.cursor(binary=True) as cursor:
+        return list(cursor.execute(query, parameters).fetchall())
+
+
 def unpack_numbers(sent: bytes, dtype: DTypeLike) -> NDArray[Any]:
     """Read the result of `array_send` on an integer[] or a real[]."""
     return np.frombuffer(sent[_HEADER.size :], np.dtype(dtype).newbyteorder(">"))[1::2].astype(

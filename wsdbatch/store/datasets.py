@@ -1,41 +1,28 @@
 """Data sets in the database."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
-    Integer,
-    any_,
-    exists,
     func,
     insert,
-    literal,
     select,
     text,
-    tuple_,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
 
 from wsdbatch.datasets.fingerprints import fingerprints
-from wsdbatch.datasets.inventory import LEXICAL_SAMPLE, Inventory
-from wsdbatch.datasets.model import Dataset, Instance, Sentence, Target, Token, in_context
+from wsdbatch.datasets.inventory import OWN_TEXT, Inventory
+from wsdbatch.datasets.model import Dataset
 from wsdbatch.errors import UsageError
 from wsdbatch.lexicon.wordnet import WordNet
-from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word
+from wsdbatch.lexicon.words import PARTS_OF_SPEECH
 from wsdbatch.signatures import sign
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.resources import Resource
-from wsdbatch.store.tables import instances, inventories, sentences
-
-
-class Stored(NamedTuple):
-    number: int
-    instance: Instance
-    gold: tuple[str, ...]
+from wsdbatch.store.tables import instances, inventories, places, sentences
 
 
 def save_dataset(
@@ -48,11 +35,14 @@ def save_dataset(
     )
     copy_rows(connection, sentences, sentence_rows)
 
-    copy_rows(connection, instances, _instance_rows(dataset_id, dataset, wordnet))
+    rows = list(_instance_rows(dataset_id, dataset, wordnet))
+    copy_rows(connection, instances, rows)
+    placed = ((*row[:2], *dataset.places[row[2]]) for row in rows if dataset.places)
+    copy_rows(connection, places, placed)
     inventory = asdict(dataset.inventory)
     connection.execute(insert(inventories).values(dataset_id=dataset_id, **inventory))
     connection.execute(text("analyze instances, sentences"))
-    checksum = sign([dataset.sentences, dataset.targets, inventory])
+    checksum = sign([dataset.sentences, dataset.targets, inventory, *dataset.places.values()])
     summary = dataset.summary(wordnet)
     resources.complete(connection, dataset_id, checksum, summary)
     return summary
@@ -68,7 +58,7 @@ def _instance_rows(
         right = [sense in gold for sense in senses]
         yield (
             *(dataset_id, number, id_, item, *word, sentence, position, gold),
-            *(dataset.sentences[sentence].passage, len(senses), any(right[:1])),
+            *(dataset.sentences[sentence].passage, len(senses), any(right[:1]) if gold else None),
             *(sum(right) / max(len(right), 1), *prints),
         )
 
@@ -78,6 +68,12 @@ def load_inventory(connection: Connection, dataset_id: int) -> Inventory:
         select(inventories).where(inventories.c.dataset_id == dataset_id)
     ).one()
     return Inventory(row.style, row.spelling, row.groups)
+
+
+def require_gold(connection: Connection, dataset_id: int, purpose: str) -> None:
+    if load_inventory(connection, dataset_id).style == OWN_TEXT:
+        name = resources.by_id(connection, dataset_id).name
+        raise UsageError(f"{name} is text with no gold senses, so there is nothing to {purpose}")
 
 
 def present_parts_of_speech(
@@ -101,65 +97,3 @@ def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> 
         .order_by(first)
     )
     return [range(start, stop) for start, stop in connection.execute(query)]
-
-
-def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> tuple[int, int]:
-    """How many of a data set's contexts are also in another, and how many as the same instance."""
-    count = select(func.count()).where(instances.c.dataset_id == dataset_id)
-    contexts, same = (
-        connection.scalars(count.where(_is_in(connection, dataset_id, other_id, same))).one()
-        for same in (False, True)
-    )
-    return contexts, same
-
-
-def _is_in(
-    connection: Connection, dataset_id: int, other_id: int, same: bool = True
-) -> ColumnElement[bool]:
-    # A lexical sample's passage has one target, and a vector file has no sentences.
-    styles = {load_inventory(connection, one).style for one in (dataset_id, other_id)}
-    columns = ["passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"]
-    # Official samples drew some contexts twice, under two ids. Published figures include them.
-    columns += ["name"] * (same and styles == {LEXICAL_SAMPLE})
-    other = instances.alias()
-    alike = (other.c[name] == instances.c[name] for name in columns)
-    return exists().where(other.c.dataset_id == other_id, *alike)
-
-
-def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:
-    wanted = instances.c.number.between(span.start, span.stop - 1)
-    return _load(connection, dataset_id, wanted, reach)
-
-
-def load_words(
-    connection: Connection, dataset_id: int, words: Iterable[Word], reach: int, not_in: int | None
-) -> list[Stored]:
-    """`not_in` is a data set whose instances are left out."""
-    wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
-    if not_in is not None:
-        return _load(
-            connection, dataset_id, wanted & ~_is_in(connection, dataset_id, not_in), reach
-        )
-    return _load(connection, dataset_id, wanted, reach)
-
-
-def _load(
-    connection: Connection, dataset_id: int, wanted: ColumnElement[Any], reach: int
-) -> list[Stored]:
-    query = select(instances).where(instances.c.dataset_id == dataset_id, wanted)
-    rows = connection.execute(query.order_by(instances.c.number)).all()
-    numbers = {row.sentence + offset for row in rows for offset in range(-reach, reach + 1)}
-    near = select(sentences).where(
-        sentences.c.dataset_id == dataset_id,
-        sentences.c.passage == any_(literal(sorted({row.passage for row in rows}), ARRAY(Integer))),
-        sentences.c.number == any_(literal(sorted(numbers), ARRAY(Integer))),
-    )
-    context = {
-        row.number: Sentence(tuple(map(Token, row.texts, row.lemmas, row.tags)), row.passage)
-        for row in connection.execute(near)
-    }
-    targets = (Target(r.name, r.item, Word(r.lemma, r.pos), r.sentence, r.position) for r in rows)
-    return [
-        Stored(row.number, in_context(target, context, reach), tuple(row.gold))
-        for row, target in zip(rows, targets, strict=True)
-    ]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Engine, delete, insert, select
+from sqlalchemy import Connection, Engine, delete, insert
 
+from wsdbatch.store.bulk import binary_rows
 from wsdbatch.store.tables import build_parts
 
 
@@ -21,17 +22,14 @@ class Parts(NamedTuple):
 
     def get(self, engine: Engine, number: int) -> bytes:
         with engine.connect() as connection:
-            query = select(build_parts.c.content).where(*self._these(number))
-            content: bytes = connection.execute(query).scalar_one()
-        return content
+            query = "select content from build_parts where (job_id, name, number) = (%s, %s, %s)"
+            ((content,),) = binary_rows(connection, query, *self, number)
+        return bytes(content)
 
     def each(self, engine: Engine, count: int) -> Iterator[bytes]:
         """One at a time, so that memory does not follow the size of the corpus."""
         return (self.get(engine, number) for number in range(count))
 
     def drop(self, connection: Connection, number: int | None = None) -> None:
-        connection.execute(delete(build_parts).where(*self._these(number)))
-
-    def _these(self, number: int | None) -> list[ColumnElement[bool]]:
         wanted = self._asdict() | ({} if number is None else {"number": number})
-        return [build_parts.c[column] == value for column, value in wanted.items()]
+        connection.execute(delete(build_parts).filter_by(**wanted))

@@ -1,4 +1,4 @@
-"""The named things that jobs use: the lexicon, data sets, thesauri and word spaces."""
+"""The named things that jobs use: the lexicon, data sets, thesauri, word spaces and models."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,13 @@ from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.store.database import lock
 from wsdbatch.store.tables import job_resources, jobs, resources, runs
 
-NAMESPACES = {"lexicon": "lexicon", "dataset": "data set", "thesaurus": "source", "space": "source"}
+NAMESPACES = {
+    "lexicon": "lexicon",
+    "dataset": "data set",
+    "thesaurus": "source",
+    "space": "source",
+    "model": "model",
+}
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 
 
@@ -44,7 +50,7 @@ def listed(connection: Connection, namespace: str) -> list[Resource]:
 def create(connection: Connection, kind: str, name: str) -> int:
     """Take a name. The resource cannot be used until `complete` gives it a checksum."""
     name, namespace = name.lower(), NAMESPACES[kind]
-    if not _NAME.fullmatch(name) or name == "none":
+    if kind != "model" and (not _NAME.fullmatch(name) or name == "none"):  # a model's is its path
         raise UsageError(f"{name!r} cannot be a name: use up to 100 letters, digits and _ . + -")
     lock(connection, f"{namespace} {name}")
     if taken := find(connection, namespace, name):

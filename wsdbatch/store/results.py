@@ -28,7 +28,7 @@ BREAKDOWNS = {
     "run": Breakdown("run_scores", "run_id", "run_id"),
     "pos": Breakdown("pos_scores", "strpos('nvar', pos)", "pos"),
     "word": Breakdown("word_scores", "lemma, pos"),
-    "instance": Breakdown("instance_results", "instance"),
+    "instance": Breakdown("instance_results", "document, char_start, instance"),
     "grain": Breakdown("grain_scores", "strpos('fine coarse mixed', grain)"),
     "polysemy": Breakdown("polysemy_scores", "polysemy", "polysemy"),
     "source": Breakdown("source_scores", "source", "source"),

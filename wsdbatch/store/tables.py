@@ -25,7 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-REVISION = "0002"  # the migration that this code needs
+REVISION = "0003"  # the migration that this code needs
 
 metadata = MetaData()
 
@@ -48,7 +48,7 @@ def _owner(name: str, table: str, primary_key: bool = True) -> Column[int]:
     return Column(name, Integer, target, primary_key=primary_key, nullable=False)
 
 
-# Whatever has a name and a checksum: the lexicon, data sets, thesauri and word spaces.
+# Whatever has a name and a checksum: the lexicon, data sets, thesauri, spaces and encoders.
 resources = Table(
     "resources",
     metadata,
@@ -111,12 +111,22 @@ instances = Table(
     _required("gold", ARRAY(Text)),
     _required("passage", Integer),
     _required("polysemy", Integer),
-    _required("gold_is_first", Boolean),
+    Column("gold_is_first", Boolean),
     _required("chance", Double),  # that a sense drawn at random is right
     # These find the same occurrence in another data set, by the words of its sentence or passage.
     _required("sentence_fingerprint", BigInteger),
     _required("passage_fingerprint", BigInteger),
     Index("instances_by_word", "dataset_id", "lemma", "pos"),
+)
+places = Table(
+    "places",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _key("instance", Integer),
+    _required("document", Text),
+    _required("start", Integer),
+    _required("stop", Integer),
+    _required("text", Text),
 )
 
 thesaurus_rows = Table(
@@ -162,6 +172,23 @@ models = Table(
     _key("fold", Integer),
     _owner("resource_id", "resources", primary_key=False),
     _required("arrays", LargeBinary),
+)
+
+# An encoder's files, in parts, and the vectors that it has given.
+encoder_files = Table(
+    "encoder_files",
+    metadata,
+    _owner("encoder_id", "resources"),
+    _key("name", Text),
+    _key("part", Integer),
+    _required("content", LargeBinary),
+)
+encodings = Table(
+    "encodings",
+    metadata,
+    _owner("encoder_id", "resources"),
+    _key("key", LargeBinary),  # a checksum of the text, the span and the number format
+    _required("vector", LargeBinary),
 )
 
 jobs = Table(
@@ -258,7 +285,7 @@ answers = Table(
     Column("reason", Text),
     Column("details", JSONB),
     Column("gold_was_seen", Boolean),  # in training; null for a method that does not learn
-    _required("credit", Double),
-    _required("coarse_credit", Double),
-    _required("mixed_credit", Double),
+    Column("credit", Double),  # all three are null for own text
+    Column("coarse_credit", Double),
+    Column("mixed_credit", Double),
 )

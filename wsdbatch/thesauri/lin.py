@@ -3,14 +3,15 @@
 import math
 import re
 import sys
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from pathlib import Path
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, numbered_lines
 from wsdbatch.lexicon.words import Word, as_lemma
-from wsdbatch.thesauri.model import Entry, ranked_entry
+from wsdbatch.thesauri.model import Entry, merged, ranked_entry
 
 HEAD = re.compile(r'\(\s*"?(.+?)"?\s+\(desc\s[^)]*\)\s*\(sims', re.IGNORECASE)
 # Lin's files keep adjectives and adverbs together.
@@ -18,11 +19,44 @@ _POS_OF_FILE = {"simn": ["n"], "simv": ["v"], "sima": ["a", "r"]}
 
 
 def read_lin(path: Path, encoding: str = UTF8) -> Iterator[Entry]:
-    """The part of speech comes from the names `simN`, `simV` and `simA`; other files have none."""
-    parts_of_speech = _POS_OF_FILE.get(path.name.lower().partition(".")[0], [""])
+    return _entries(numbered_lines(path, encoding), path)
+
+
+class LinFiles:
+    """Lin's own files, parsed an entry at a time: all of them would take half a minute."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._paths = {pos: path for path in paths for pos in _parts_of_speech(path)}
+        self._index = cache(self._read_index)
+        self._cached = lru_cache(maxsize=4096)(self._read)
+
+    def entry(self, word: Word) -> Entry | None:
+        return self._cached(word)
+
+    def _read(self, word: Word) -> Entry | None:
+        path = self._paths[word.pos]
+        texts = self._index(path).get(word.lemma, [])
+        lines = (line for text in texts for line in enumerate(f"({text}".splitlines()))
+        return next((one for one in merged(_entries(lines, path)) if one.word == word), None)
+
+    def _read_index(self, path: Path) -> dict[str, list[str]]:
+        texts = defaultdict(list)
+        for text in f"\n{path.read_text(UTF8)}".split("\n("):
+            if head := HEAD.match(f"({text[:1000]}"):
+                texts[as_lemma(head[1])].append(text)
+        return texts
+
+
+def _parts_of_speech(path: Path) -> list[str]:
+    """They come from the names `simN`, `simV` and `simA`; other files have none."""
+    return _POS_OF_FILE.get(path.name.lower().partition(".")[0], [""])
+
+
+def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
+    parts_of_speech = _parts_of_speech(path)
     head = None
     neighbours: list[tuple[str, float]] = []
-    for number, raw in numbered_lines(path, encoding):
+    for number, raw in lines:
         if not (line := raw.strip()):
             continue
         if head is None:

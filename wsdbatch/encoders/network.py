@@ -1,0 +1,98 @@
+"""A transformer from Hugging Face as an encoder."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+
+from wsdbatch.encoders.spans import Span, Vectors, whole
+from wsdbatch.errors import FileFormatError
+
+LAYERS = 4  # the last ones, whose mean is a token's vector
+LONGEST_INPUT = 256  # tokens; more adds time, and little else
+BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+
+
+class _Reading(NamedTuple):
+    """The tokens to feed for a span, and those of them that are the span."""
+
+    ids: tuple[int, ...]
+    own: slice
+
+
+class Network:
+    """A span's vector is the mean over its tokens. It runs on a GPU if there is one."""
+
+    def __init__(self, folder: Path, numbers: str) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        try:
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
+            model = transformers.AutoModel.from_pretrained(folder, dtype=numbers, **options)
+            self._model = model.to(self._device).eval()
+            # Some models keep their first two positions for padding.
+            positions = getattr(model.config, "max_position_embeddings", LONGEST_INPUT) - 2
+            self._limit = min(self._tokenizer.model_max_length, positions, LONGEST_INPUT)
+            self([whole("a trial")])
+        except Exception as error:  # each kind of model fails in its own way
+            raise FileFormatError(folder, None, f"not a text encoder: {error}") from error
+
+    def __call__(self, spans: Sequence[Span]) -> Vectors:
+        """Rounded to half precision, as they are stored."""
+        tokenised = {text: self._tokenise(text) for text in {span.text for span in spans}}
+        wanted = defaultdict(list)
+        for row, span in enumerate(spans):
+            ids, own = self._reading(span, *tokenised[span.text])
+            wanted[ids].append((row, own))
+        vectors = np.empty((len(spans), self._model.config.hidden_size), np.float16)
+        for batch in self._batches(list(wanted)):
+            for ids, states in zip(batch, self._states(batch), strict=True):
+                for row, own in wanted[ids]:
+                    vectors[row] = states[own].mean(axis=0)
+        return vectors.astype(np.float32)
+
+    def _tokenise(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        found = self._tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
+        return found["input_ids"], found["offset_mapping"]
+
+    def _reading(self, span: Span, ids: list[int], offsets: list[tuple[int, int]]) -> _Reading:
+        """A text that is too long is read in a window, with the span near its middle.
+
+        Windows start at fixed steps, so that neighbouring words share one.
+        """
+        body = [at for at, (start, stop) in enumerate(offsets) if stop > start] or [0]
+        own = [at for at in body if offsets[at][0] < span.stop and offsets[at][1] > span.start]
+        own = own or body  # the tokenizer drops some characters
+        opening, closing = ids[: body[0]], ids[body[-1] + 1 :]
+        width = self._limit - len(opening) - len(closing)
+        step = width // 3
+        start = max(body[0], min((own[0] // step - 1) * step, body[-1] + 1 - width))
+        stop = min(start + width, body[-1] + 1)
+        shift = len(opening) - start
+        if span == whole(span.text):
+            return _Reading((*opening, *ids[start:stop], *closing), slice(None))
+        kept = slice(own[0] + shift, min(own[-1] + 1, stop) + shift)
+        return _Reading((*opening, *ids[start:stop], *closing), kept)
+
+    def _batches(self, inputs: list[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
+        """Of inputs of one length, so that nothing is spent on padding."""
+        for length, group in groupby(sorted(inputs, key=len), len):
+            alike, size = list(group), max(BATCH_TOKENS[self._device] // length, 1)
+            yield from (alike[at : at + size] for at in range(0, len(alike), size))
+
+    @torch.inference_mode()
+    def _states(self, batch: list[tuple[int, ...]]) -> Vectors:
+        ids = torch.tensor(batch, device=self._device)
+        layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
+        return torch.stack(layers[-LAYERS:]).float().mean(dim=0).cpu().numpy()
+
+
+load_network = lru_cache(maxsize=2)(Network)

@@ -1,0 +1,51 @@
+"""What an encoder is given, and what it gives."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsdbatch.datasets.model import Token
+
+VERSION = 1  # raise it whenever a span's vector changes: stored vectors carry it
+
+# Corpora keep the Penn Treebank's spellings, which an encoder has seldom seen.
+_TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
+_ATTACHED = re.compile(r"n't|'(s|re|ve|ll|d|m)|[.,;:!?)%]", re.IGNORECASE)
+
+
+class Span(NamedTuple):
+    """Some characters of a text."""
+
+    text: str
+    start: int
+    stop: int
+
+
+Vectors = NDArray[np.float32]
+Encoder = Callable[[Sequence[Span]], Vectors]
+"""A row for each span."""
+
+
+def whole(text: str) -> Span:
+    return Span(text, 0, len(text))
+
+
+def in_sentence(tokens: tuple[Token, ...], position: int | None = None) -> Span:
+    """The token at a position, or else the whole sentence."""
+    text, places = _as_text(tokens)
+    return whole(text) if position is None else Span(text, *places[position])
+
+
+@lru_cache(maxsize=1024)
+def _as_text(tokens: tuple[Token, ...]) -> tuple[str, list[tuple[int, int]]]:
+    text, places = "", []
+    for token in tokens:
+        form = _TREEBANK.get(token.text, token.text or token.lemma).replace("_", " ")
+        text += "" if not text or _ATTACHED.fullmatch(form) else " "
+        places.append((len(text), len(text) + len(form)))
+        text += form
+    return text, places

@@ -1,0 +1,53 @@
+"""Disambiguates a typed text at once, with no job."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from wsdbatch.datasets.model import Instance
+from wsdbatch.errors import UsageError
+from wsdbatch.local.builtins import THESAURI
+from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.local.offline import OfflineResources
+from wsdbatch.methods.base import Resources, Untrained, sense_keys
+from wsdbatch.methods.parameters import SOURCE, expand
+from wsdbatch.methods.registry import runnable_class
+
+
+class Choice(NamedTuple):
+    sense: str | None
+    gloss: str | None
+    scores: Mapping[str, float]
+
+
+def untrained(name: str, grid: Mapping[str, Sequence[str]]) -> Untrained:
+    cls = runnable_class(name.lower())
+    if not issubclass(cls, Untrained):
+        raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
+    values, *others = expand(cls, grid)
+    if others:
+        raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
+    return cls.of(**values)
+
+
+def resources_for(method: Untrained) -> Resources:
+    """Services start only for a thesaurus or word space of the user's own."""
+    named = method.resources.values()
+    if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
+        return OfflineResources(local_lexicon())
+    from wsdbatch.jobs import catalogue, service, toolbox  # slow to import
+
+    engine = service.connect().engine
+    for name in named:
+        catalogue.ensure(engine, *name)
+    return toolbox.Toolbox(engine)
+
+
+def choose(
+    method: Untrained, instance: Instance, resources: Resources
+) -> tuple[Choice, str | None]:
+    """With the reason why there is no sense, if there is none."""
+    wordnet, evidence = resources.lexicon.wordnet, method.weigh(instance, resources)
+    answer = method.decide(evidence, sense_keys(instance.phrase, resources))
+    sense = wordnet.sense(answer.label or "")
+    gloss = sense and wordnet.synset(sense.synset).gloss
+    return Choice(answer.label, gloss, evidence.scores), answer.reason
