@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 
 from wsdbatch.jobs.service import Service
+from wsdbatch.local.daemons import wait_for
 from wsdbatch.local.services import PrivateServices
 
 
@@ -38,6 +39,22 @@ class Bench:
 
     def rows(self, *arguments: object) -> list[dict[str, Any]]:
         return list(json.loads(self(*arguments, "--format", "json")))
+
+    def evaluate(self, *arguments: object) -> list[dict[str, Any]]:
+        """From the command to the scores, reusing no answers."""
+        return self.rows("submit", *arguments, "--fresh", "--wait")
+
+    def restart(self, workers: int) -> None:
+        """New workers, which are ready and have nothing in memory."""
+        self("up", "--workers", 0)
+        self.value("with gone as (delete from workers) select 1")
+        self("up", "--workers", workers)
+        wait_for(lambda: bool(self.value("select count(*) from workers")))
+
+    def peak_megabytes(self) -> int:
+        """The most that any worker has held, as Linux counts it."""
+        states = (Path(f"/proc/{one.pid}/status").read_text() for one in self.worker_processes())
+        return max(int(state.partition("VmHWM:")[2].split()[0]) for state in states) // 1024
 
     def value(self, query: str) -> Any:
         with self.service.engine.begin() as connection:

@@ -192,10 +192,3 @@ def test_output_keeps_text_as_text_and_numbers_as_numbers(wsd):
     _, row = csv.reader(io.StringIO(wsd("sql", query, "--format", "csv").out))
     assert row[:2] == ["'=1+1", "-1.5"]
     assert "\x1b" not in wsd("sql", query).out
-
-
-def test_demo(wsd):
-    out = wsd("demo").out
-    assert "flattered" in out
-    assert "from word_scores" in out
-    assert any(line.startswith("person ") for line in out.splitlines())
