@@ -6,7 +6,7 @@ import re
 import shutil
 import unicodedata
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +16,10 @@ import numpy as np
 
 from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
+from wsdbatch.datasets.model import Dataset, Example
 from wsdbatch.files import numbered_lines
+from wsdbatch.lexicon.wordnet import OFFSETS, synset_id
+from wsdbatch.lexicon.words import Word
 from wsdbatch.local import nltk_data
 from wsdbatch.local.builtins import DATASETS
 from wsdbatch.local.lexicon import local_lexicon
@@ -73,7 +76,7 @@ def lesk(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     their_seconds, synsets = timed(theirs)
     require(run["total"] == len(synsets), "other instances")
     right = sum(
-        any(sense.synset % 10**8 == synset.offset() for sense in senses if sense)
+        any(sense.synset % OFFSETS == synset.offset() for sense in senses if sense)
         for synset, target in zip(synsets, dataset.targets, strict=True)
         if synset and (senses := map(lexicon.wordnet.sense, target.gold))
     )
@@ -92,7 +95,7 @@ def similarity(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     synsets = {offset: wordnet.synset_from_pos_and_offset("n", offset) for offset in counted}
     draw = random.Random(0)
     offsets = [draw.sample(counted, 2) for _ in range(PAIRS)]
-    firsts, seconds = ([10**8 + pair[at] for pair in offsets] for at in (0, 1))
+    firsts, seconds = ([synset_id("n", pair[at]) for pair in offsets] for at in (0, 1))
     for name in "res", "lin", "jcn":
         ours = partial(score_pairs, load_measure(lexicon, name), firsts, seconds)
         their_measure = getattr(wordnet, f"{name}_similarity")
@@ -157,25 +160,15 @@ def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
 
     lexicon, method = local_lexicon(), Lvq()
     train, test = (DATASETS[name](lexicon) for name in ("senseval2-ls-train", "senseval2-ls"))
-    problems = []
-    for word in sorted({target.word for target in test.targets}):
-        (seen, seen_gold), (unseen, gold) = (
-            zip(
-                *(
-                    (i, t.gold)
-                    for i, t in zip(d.instances(method.reach), d.targets, strict=True)
-                    if t.word == word
-                ),
-                strict=True,
-            )
-            for d in (train, test)
-        )
+    problems, trained_on = [], _by_word(train, method.reach)
+    for word, examples in _by_word(test, method.reach).items():
+        seen, seen_gold = zip(*trained_on[word], strict=True)
+        unseen, gold = zip(*examples, strict=True)
         labels = np.array(sorted({label for own in seen_gold for label in own}))
         is_right = np.array([np.isin(labels, own) for own in seen_gold])
         model, inputs = method.training_inputs([method.features(one, lexicon) for one in seen])
-        problems.append(
-            (inputs, is_right, method.test_inputs(model, unseen, lexicon), labels, gold)
-        )
+        scored = method.scoring_inputs(model, unseen, lexicon)
+        problems.append((inputs, is_right, scored, labels, gold))
 
     def by_lvq(inputs: Any, is_right: Any, unseen: Any) -> Any:
         return (unseen @ method.prototypes(inputs, is_right).T).argmax(axis=1)
@@ -195,3 +188,10 @@ def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
         )
     check = f"recall {ours:.3f} against {theirs:.3f}"
     yield Ratio("lvq, training and scoring", "LinearSVC", seconds, their_seconds, check, faster=1)
+
+
+def _by_word(dataset: Dataset, reach: int) -> dict[Word, list[Example]]:
+    words = defaultdict(list)
+    for instance, target in zip(dataset.instances(reach), dataset.targets, strict=True):
+        words[target.word].append(Example(instance, target.gold))
+    return words

@@ -3,10 +3,8 @@
 Run it with `python -m benchmarks.queries`.
 """
 
-import statistics
-import time
-
 from benchmarks.bench import Bench, own_services
+from benchmarks.ratios import timed
 from wsdbatch.store.results import BREAKDOWNS, query
 
 ANSWERS = 10_000_000
@@ -14,13 +12,11 @@ RUN = "job_id, dataset_id, pos, total, method, params, uses, signature, signed"
 
 
 def milliseconds(bench: Bench, view: str, run_id: int) -> float:
-    times = []
+    sql = f"select * from {view} where run_id = {run_id}"
     with bench.service.engine.connect() as connection:
-        for _ in range(9):
-            start = time.perf_counter()
-            assert query(connection, f"select * from {view} where run_id = {run_id}").values
-            times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times)
+        seconds, rows = timed(lambda: query(connection, sql), repeats=9)
+    assert rows.values
+    return 1000 * seconds
 
 
 def main() -> None:

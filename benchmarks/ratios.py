@@ -1,5 +1,6 @@
 """Timing, and a ratio with its target."""
 
+import math
 import time
 from collections.abc import Callable
 from statistics import median
@@ -19,29 +20,12 @@ class Ratio(NamedTuple):
 
     def row(self) -> list[str]:
         times = self.seconds / self.their_seconds
-        if self.faster:
-            ratio, target, met = (
-                f"{1 / times:.1f}× faster",
-                f"{self.faster:g}×",
-                1 / times >= self.faster,
-            )
-        elif self.at_most:
-            ratio, target, met = (
-                f"{times:.2f}× the time",
-                f"{self.at_most:g}×",
-                times <= self.at_most,
-            )
-        else:
-            ratio, target, met = f"{1 / times:.1f}× faster", "", True
+        ratio = f"{times:.2f}× the time" if self.at_most else f"{1 / times:.1f}× faster"
+        target = f"{self.faster or self.at_most:g}×" if self.faster or self.at_most else ""
+        if times > (self.at_most or math.inf) or 1 / times < (self.faster or 0):
+            target += ", missed"
         seconds = f"{self.seconds:.3g} / {self.their_seconds:.3g}"
-        return [
-            self.work,
-            self.against,
-            seconds,
-            ratio,
-            target + ", missed" * (not met),
-            self.check,
-        ]
+        return [self.work, self.against, seconds, ratio, target, self.check]
 
 
 def timed(work: Callable[[], Result], repeats: int = 1) -> tuple[float, Result]:

@@ -71,6 +71,15 @@ def test_from_a_sweep_to_a_table(own_wsd, mirror, tmp_path, monkeypatch):
     assert "Tejada" in Path("report.html").read_text()
 
 
+def test_tagging_ones_own_text(own_wsd, write, monkeypatch):
+    monkeypatch.chdir(write("story.txt", "Dogs bark.").parent)
+    lines = filter(None, examples("experiments.md", "sh")[1].splitlines())
+    whole, one, *_, table = (own_wsd(*shlex.split(line)[1:]).out for line in lines)
+    assert "break_down" in whole
+    assert "bank%1:14:00::" in one
+    assert table.splitlines()[1].startswith("story.txt,0,4,Dogs,dog%1:05:00::,")
+
+
 def test_the_example_experiment(write):
     described = read_experiment(write("own.toml", examples("experiments.md", "toml")[0]))
     assert described.table[0].series[0].published == {"10": 0.55, "mean": 0.56}

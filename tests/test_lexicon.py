@@ -57,6 +57,13 @@ def test_a_retired_key_gets_no_stand_in(lexicon):
         ("boss", "", "boss"),
         ("years", "", "year"),
         ("happier", "", "happy"),
+        ("hoped", "v", "hope"),
+        ("hopes", "v", "hope"),
+        ("hopping", "v", "hop"),
+        ("staring", "", "stare"),
+        ("bathes", "v", "bathe"),
+        ("visited", "v", "visit"),
+        ("cuter", "a", "cute"),
         ("zorps", "", "zorps"),
     ],
 )

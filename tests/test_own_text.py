@@ -11,7 +11,7 @@ from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.datasets.typed import content_words
 from wsdbatch.errors import FileFormatError
 
-STORY = "The café's tracked\nvehicles broke down.\n\nShe has put her savings in the bank.\n"
+STORY = "The zörp's tracked\nvehicles broke down.\n\nShe has put her savings in the bank.\n"
 
 
 def found(paths, lexicon, **options):
@@ -28,6 +28,12 @@ def found(paths, lexicon, **options):
         ("Of course they live in New York", "of_course.r live.v new_york.n"),
         ("The book is on the table", "book.n be.v table.n"),
         ("THE DOGS BARKED", "dog.n bark.v"),
+        ("It ain't a _bank_", "bank.n"),
+        ("They hoped to found a re\u0301sume\u0301", "hope.v found.v resume.n"),
+        (
+            "A dog-loving cafe\u00ad in the U.S. shut.It won",
+            "dog.n love.v cafe.n u.s..n shut.v win.v",
+        ),
         ("zorp 12 , of the", ""),
     ],
 )
@@ -67,6 +73,19 @@ def test_conllu_keeps_its_own_tags_and_documents(lexicon, write):
     assert words[6] == ("second", 4, 8, "cats", "cat", "v")
 
 
+def test_a_token_that_is_spelled_otherwise_moves_no_other(lexicon, write):
+    text = "Mary\N{RIGHT SINGLE QUOTATION MARK}s dog saw Ann's cat"
+    forms = "Mary", "'s", "dog", "saw", "Ann", "'s", "cat"
+    tags = [(form, "NOUN" if form in ("dog", "cat") else "X") for form in forms]
+    rows = (f"{n}\t{form}\t_\t{tag}" + "\t_" * 6 for n, (form, tag) in enumerate(tags, 1))
+    path = write("parsed", "\n".join([f"# text = {text}", *rows]))
+    assert [row[1:4] for row in found([path], lexicon)] == [(7, 10, "dog"), (21, 24, "cat")]
+
+
+def test_notes_may_start_with_a_tag(lexicon, write):
+    assert found([write("chat.txt", "<zorp> the dog")], lexicon)[0][3] == "dog"
+
+
 def test_a_folder_names_documents_by_their_paths(lexicon, write):
     write("texts/a/notes.txt", "a dog")
     folder = write("texts/b/notes.txt", "a cat").parents[1]
@@ -79,6 +98,7 @@ def test_a_folder_names_documents_by_their_paths(lexicon, write):
         ("a.txt", "", "no word"),
         ("a.txt", TINY_KEY, "neither a data set nor text"),
         ("a.txt", "car,auto,tram\ndog,hound\n", "neither a data set nor text"),
+        ("a.txt", "car, auto, tram\n" * 9, "neither a data set nor text"),
         ("a.txt", TINY_XML[:300], "not well-formed"),
         ("a.txt", b"\x89PNG\0\0", "not utf-8"),
         ("a.csv", "id,text\n1,a dog barked at me", "JSON Lines"),

@@ -1,7 +1,6 @@
 """The voting equations, and each source's way of using the context."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ from scipy import sparse
 from support import instance_of
 
 from wsdbatch.lexicon.words import Word
-from wsdbatch.local.offline import OfflineResources
+from wsdbatch.local.offline import LoadedThesaurus, OfflineResources
 from wsdbatch.methods.vote import Vote
 from wsdbatch.similarity.measures import load_measure
 from wsdbatch.spaces.space import WordSpace
@@ -20,11 +19,10 @@ PAPER = Vote.of(recipe="paper", source="own")
 
 
 def thesaurus(weighted=True, **entries):
-    def entry(word):
-        listed = entries.get(word.lemma)
-        return listed and Entry(word, list(listed), list(listed.values()) if weighted else None)
-
-    return SimpleNamespace(entry=entry)
+    return LoadedThesaurus(
+        Entry(Word(head, "n"), list(listed), list(listed.values()) if weighted else None)
+        for head, listed in entries.items()
+    )
 
 
 def related(vote, source, text, lexicon):

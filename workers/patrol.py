@@ -39,10 +39,8 @@ class Patrol(bootsteps.StartStopStep):  # type: ignore[misc]
         except DBAPIError as error:
             logger.warning("The database does not answer: %s", error.orig)
             return
-        heard, self.tasks_begun = (
-            state.all_total_count[0] > self.tasks_begun,
-            state.all_total_count[0],
-        )
+        heard = state.all_total_count[0] > self.tasks_begun
+        self.tasks_begun = state.all_total_count[0]
         self.unheard = self.unheard + 1 if woke and not heard else 0
         if self.unheard > UNHEARD_WAKES:
             # Kombu can stop reading for good, with no error, if the broker dies during an ack.

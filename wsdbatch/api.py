@@ -41,9 +41,8 @@ class Job:
 
     def status(self) -> Row:
         with connect().engine.connect() as connection:
-            return following.status(connection, [control.checked_job(connection, self.id)]).dicts()[
-                0
-            ]
+            job_id = control.checked_job(connection, self.id)
+            return following.status(connection, [job_id]).dicts()[0]
 
     def wait(self) -> Self:
         """Raises `WsdError` if the job fails or is cancelled."""
@@ -54,9 +53,8 @@ class Job:
     def results(self, by: str = "run", average: str = "micro") -> list[Row]:
         """The rows of `wsdbatch results`."""
         with connect().engine.connect() as connection:
-            return job_results(
-                connection, [control.checked_job(connection, self.id)], by, average
-            ).dicts()
+            job_id = control.checked_job(connection, self.id)
+            return job_results(connection, [job_id], by, average).dicts()
 
     def resume(self) -> Self:
         control.resume(connect(), self.id)

@@ -1,14 +1,12 @@
-"""Reading users' text files, and writing files that are never seen half done."""
+"""Finding and reading users' files, within the stated limits."""
 
 import gzip
 import io
 import math
-import uuid
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from wsdbatch.errors import FileFormatError
@@ -103,30 +101,3 @@ def numbered_lines(
         except UnicodeError:
             problem = f"not {encoding} text; if it has another encoding, name it with --encoding"
             raise FileFormatError(path, number, problem) from None
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
-    """Give a scratch name to write to, which becomes `path` only if all goes well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-@contextmanager
-def folder_written_whole(path: Path) -> Iterator[Path]:
-    """The same for a folder. If another process gets there first, its folder stands."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".") as parent:
-        scratch = Path(parent, path.name)
-        scratch.mkdir()
-        yield scratch
-        try:
-            scratch.rename(path)
-        except OSError:
-            if not path.is_dir():
-                raise

@@ -9,6 +9,7 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files import UTF8, read_bytes
 
 Element = etree._Element
+_OF_DATA = re.compile(rb"<(\?xml|corpus|contextfile|lexelt|sentence)")
 _FIRST_TAG = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s\0]*<\0*[?!A-Za-z]")
 
 
@@ -17,9 +18,12 @@ def read_xml(path: Path) -> Element:
 
 
 def is_xml(start: bytes, path: Path) -> bool:
-    """By its name, or by a first tag in any of XML's encodings."""
-    named = ".xml" in (suffix.lower() for suffix in path.suffixes)
-    return named or bool(_FIRST_TAG.match(start))
+    """By its name, or by a first tag in any of XML's encodings. Notes may start with other tags."""
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    first_tag = _FIRST_TAG.match(start)
+    if first_tag and suffixes & {".txt", ".md"}:
+        return bool(_OF_DATA.search(start[:2000]))
+    return ".xml" in suffixes or bool(first_tag)
 
 
 def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:
@@ -39,7 +43,7 @@ def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:
     except UnicodeError:
         raise FileFormatError(path, None, f"not {encoding} text") from None
     except etree.XMLSyntaxError as error:
-        advice = "; declare its encoding, or use --encoding" * ("encoding" in error.msg)
+        advice = "; declare its encoding, or use --encoding" if "encoding" in error.msg else ""
         problem = f"not well-formed XML: {error.msg}{advice}"
         raise FileFormatError(path, error.lineno, problem) from None
 

@@ -1,4 +1,4 @@
-"""Add encoders with their vectors, and text that has no gold senses."""
+"""Add encoders with their vectors, text that has no gold senses, and a cache for pairs of words."""
 
 from typing import Any
 
@@ -17,6 +17,7 @@ UNCOMPRESSED = [
     ("similarity_rows", "scores"),
     ("space_rows", "dimensions"),
     ("space_rows", "weights"),
+    ("word_similarities", "scores"),
 ]
 
 
@@ -43,6 +44,14 @@ def upgrade() -> None:
     )
     _create_owned("encoder_files", "encoder_id", {"name": text, "part": number}, content=binary)
     _create_owned("encodings", "encoder_id", {"key": binary}, vector=binary)
+    op.create_table(
+        "word_similarities",
+        sa.Column("measure", text, nullable=False),
+        sa.Column("key", binary, nullable=False, index=True),
+        sa.Column("words", text, nullable=False),
+        sa.Column("scores", binary, nullable=False),
+        prefixes=["UNLOGGED"],
+    )
     for table, column in UNCOMPRESSED:
         op.execute(f"alter table {table} alter {column} set storage external")
     op.alter_column("instances", "gold_is_first", nullable=True)

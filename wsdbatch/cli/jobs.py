@@ -100,7 +100,8 @@ def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABL
     resumed, refusals = [], []
     for job_id in job_ids:
         try:
-            resumed += [job_id] * control.resume(service, job_id)
+            if control.resume(service, job_id):
+                resumed.append(job_id)
         except OtherCodeError as error:
             refusals.append(str(error))
     notice(f"Resumed job {', '.join(map(str, resumed))}" if resumed else "Nothing to resume")

@@ -13,7 +13,7 @@ from wsdbatch.progress import notice
 
 app = typer.Typer()
 app.add_typer(db := group("The database's schema, address and backups."), name="db")
-app.add_typer(cache := group("The cache of sense-pair similarities."), name="cache")
+app.add_typer(cache := group("The cache of similarities."), name="cache")
 
 
 @app.command()
@@ -59,9 +59,13 @@ def worker(
 def db_upgrade() -> None:
     """Create the schema, or bring it up to date."""
     from wsdbatch.jobs.service import find_service
-    from wsdbatch.store.database import upgrade
+    from wsdbatch.store.database import schema_revision, upgrade
+    from wsdbatch.store.tables import REVISION
 
-    upgrade(find_service().engine)
+    service = find_service()
+    if schema_revision(service.engine) != REVISION and service.private:
+        service.private.restart_workers()  # they are of the older version too
+    upgrade(service.engine)
     notice("The schema is up to date")
 
 
@@ -102,7 +106,7 @@ def cache_list(form: FormatOption = Format.TABLE) -> None:
     from wsdbatch.store.similarities import cache_contents
 
     with connect().engine.connect() as connection:
-        show_dicts(["measure", "synsets", "pairs"], cache_contents(connection), form)
+        show_dicts(["measure", "synsets", "pairs", "word_pairs"], cache_contents(connection), form)
 
 
 @cache.command("clear")

@@ -47,8 +47,8 @@ def thesaurus_build(
 ) -> None:
     """Make a Lin thesaurus from the dependencies in CoNLL-U files."""
     from wsdbatch.corpora.conllu import read_conllu
-    from wsdbatch.jobs.builds import submit_thesaurus
     from wsdbatch.jobs.service import connect
+    from wsdbatch.jobs.thesaurus_builds import submit_thesaurus
 
     files, service = files_in(paths, (".conllu", ".conll")), connect()
     parsed = (one for path in bar("Reading", files) for one in read_conllu(path, encoding))
@@ -78,8 +78,8 @@ def space_build(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Build a word space from a corpus. Each kind has defaults of its own."""
-    from wsdbatch.jobs.builds import submit_space
     from wsdbatch.jobs.service import connect
+    from wsdbatch.jobs.space_builds import submit_space
     from wsdbatch.local.corpora import corpus_lines
     from wsdbatch.spaces.recipe import Recipe
 

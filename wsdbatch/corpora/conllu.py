@@ -30,11 +30,16 @@ class ParsedSentence(NamedTuple):
     @property
     def spans(self) -> Iterator[tuple[int, int]]:
         """Where each word is in the text. One that is spelled otherwise there has no width."""
-        stop = 0
+        stop = unplaced = 0  # the latter in characters, since the last word that was found
         for node in self.nodes:
             start = self.text.find(node.form, stop, stop + len(node.form) + _LARGEST_GAP)
-            start, stop = (stop, stop) if start < 0 else (start, start + len(node.form))
-            yield start, stop
+            # A match that lies beyond other words is a later occurrence.
+            if start < 0 or sum(map(str.isalnum, self.text[stop:start])) > 2 * unplaced:
+                unplaced += len(node.form)
+                yield stop, stop
+            else:
+                stop, unplaced = start + len(node.form), 0
+                yield start, stop
 
 
 def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
@@ -74,7 +79,10 @@ def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
 
 
 def _text(rows: Iterable[list[str]]) -> str:
-    return "".join(row[1] + " " * ("spaceafter=no" not in row[-1].lower()) for row in rows).strip()
+    def space(notes: str) -> str:
+        return "" if "spaceafter=no" in notes else " "
+
+    return "".join(row[1] + space(row[-1].lower()) for row in rows).strip()
 
 
 def _node(row: tuple[int, list[str]], length: int, path: Path) -> Node:

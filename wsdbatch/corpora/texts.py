@@ -29,7 +29,8 @@ def file_lines(path: Path, encoding: str = UTF8) -> Iterator[str]:
         yield from _bnc_lines(path)
     elif looks_like_conllu(path, encoding):
         for nodes, _, _, document in read_conllu(path, encoding):
-            yield from [""] * (document is not None)
+            if document is not None:
+                yield ""
             if lemmas := [node.lemma for node in nodes if node.pos != OTHER_POS]:
                 yield " ".join(lemmas)
     else:

@@ -16,10 +16,11 @@ from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import UNKNOWN_POS
 
 SUFFIXES = (".txt", ".text", ".md", ".jsonl", ".ndjson", ".conllu", ".conll")
+MAX_TEXT = 50 * 10**6  # bytes in a file; its words take a hundred times that in memory
 _TABLES = {".csv", ".tsv"}
 _JSON = re.compile(r'[\[\s]*\{\s*"')
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*+")
-_DATA = re.compile(r"\d|[^\W\d][,;]\w")
+_DATA = re.compile(r"[\d=\[]|[^\W\d][,;]\w")
 
 
 class Document(NamedTuple):
@@ -56,7 +57,7 @@ def read_documents(path: Path, name: str, lexicon: Lexicon, encoding: str) -> It
     if looks_like_conllu(path, encoding):
         yield from _parsed_documents(path, name, lexicon, encoding)
         return
-    lines = [line for _, line in numbered_lines(path, encoding)]
+    lines = [line for _, line in numbered_lines(path, encoding, MAX_TEXT)]
     if suffixes & {".json", ".jsonl", ".ndjson"} or any(map(_JSON.match, lines[:3])):
         records = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
         for number, line in records:
@@ -66,15 +67,17 @@ def read_documents(path: Path, name: str, lexicon: Lexicon, encoding: str) -> It
         problem = 'a table is no running text; save it as JSON Lines, with "id" and "text"'
         raise FileFormatError(path, None, problem)
     else:
-        _require_prose(text := "\n".join(lines), path)
+        _require_prose(text := "\n".join(lines), path, lexicon)
         yield Document(name, None, text, plain_sentences(text, lexicon))
 
 
-def _require_prose(text: str, path: Path) -> None:
+def _require_prose(text: str, path: Path, lexicon: Lexicon) -> None:
     """Or a key, thesaurus or table named by mistake would be tagged as if it were text."""
-    words = text[:100_000].split()
-    if words and 2 * sum(bool(_DATA.search(word)) for word in words) >= len(words):
-        problem = "half of it is numbers, keys or lists, so it is neither a data set nor text"
+    words = text[:100_000].lower().split()
+    is_data = words and 2 * sum(bool(_DATA.search(word)) for word in words) >= len(words)
+    is_list = len(words) >= 20 and lexicon.stop_words.isdisjoint(words)
+    if is_data or is_list or text.startswith(r"{\rtf"):
+        problem = "it is neither a data set nor text in English, but numbers, keys, lists or markup"
         raise FileFormatError(path, None, problem)
 
 
@@ -97,7 +100,8 @@ def _parsed_documents(path: Path, name: str, lexicon: Lexicon, encoding: str) ->
     """A document's text is that of its sentences, with a line end between them."""
     documents: list[list[ParsedSentence]] = []
     for parsed in read_conllu(path, encoding):
-        documents += [[]] * (parsed.document is not None)
+        if parsed.document is not None:
+            documents.append([])
         documents[-1].append(parsed)
     for own in documents:
         sentences: list[list[Tagged]] = []
@@ -118,4 +122,6 @@ def _placed(parsed: ParsedSentence, offset: int, lexicon: Lexicon) -> Iterator[T
         parsed.nodes, parsed.spans, strict=True
     ):
         token = Token(form, lexicon.morphology.as_listed(lemma, pos), pos)
-        yield Tagged(offset + start, offset + stop, token, "RP" * (relation == "compound:prt"))
+        yield Tagged(
+            offset + start, offset + stop, token, "RP" if relation == "compound:prt" else ""
+        )

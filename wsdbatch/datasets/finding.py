@@ -1,5 +1,7 @@
 """Finds the words to disambiguate in a sentence: content words and multiword expressions."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +17,12 @@ _AUXILIARIES = {"be": ("VBN", "VBG"), "have": ("VBN",), "do": ("VB", "VBP")}  # 
 _BEFORE_MAIN_VERB = ("RB", "PRP")  # as in "did you not go"
 _PARTICLES = ("RP", "RB")
 _NOT_CONTENT = ("not", "as", "so", "too")
+_STRAIGHT = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+_UNSEEN = re.compile("[\u0300-\u036f\u00ad]")
+_LETTER = rf"(?:[^\W_]|{_UNSEEN.pattern})"  # Markdown's underscores are no part of a word
+_WRITTEN = re.compile(TOKEN.pattern.replace(r"\w", _LETTER), TOKEN.flags)
+_PART = re.compile(rf"{_LETTER}+|\S")
+_COMPOUND = re.compile(r"[^\W\d]{3}[-.][^\W\d]{2}")
 
 
 class Tagged(NamedTuple):
@@ -28,25 +36,47 @@ class Tagged(NamedTuple):
 
 def tagged_sentences(text: str, lexicon: Lexicon, offset: int = 0) -> Iterator[list[Tagged]]:
     """The sentences of a paragraph that starts at `offset`, by the tagger and the morphology."""
-    matches = list(TOKEN.finditer(text))
+    matches = list(written_words(text, lexicon))
     for span in sentence_spans([match[0] for match in matches]):
         for first in range(span.start, span.stop, LONGEST_SENTENCE):
-            own = matches[first : min(first + LONGEST_SENTENCE, span.stop)]
-            forms = [match[0].replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for match in own]
+            sentence = matches[first : min(first + LONGEST_SENTENCE, span.stop)]
+            forms = [plain_form(match[0]) for match in sentence]
             # The tagger takes every word in capitals for a name.
             tags = lexicon.tags([f.lower() for f in forms] if " ".join(forms).isupper() else forms)
             tokens = [_token(forms, tags, at, lexicon) for at in range(len(forms))]
             yield [
                 Tagged(offset + match.start(), offset + match.end(), token, tag)
-                for match, token, tag in zip(own, tokens, tags, strict=True)
+                for match, token, tag in zip(sentence, tokens, tags, strict=True)
             ]
+
+
+def written_words(text: str, lexicon: Lexicon) -> Iterator[re.Match[str]]:
+    """A compound that WordNet lacks, such as `dog-loving`, is taken apart."""
+    for match in _WRITTEN.finditer(text):
+        form = plain_form(match[0])
+        is_compound = _COMPOUND.search(form)
+        if is_compound and not any(lexicon.morphology.lemmas(form, p) for p in PARTS_OF_SPEECH):
+            yield from _PART.finditer(text, *match.span())
+        else:
+            yield match
+
+
+def plain_form(written: str) -> str:
+    """Without accents, soft hyphens or curled apostrophes, which WordNet does not have."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", written.translate(_STRAIGHT))) or written
 
 
 def _token(forms: Sequence[str], tags: Sequence[str], at: int, lexicon: Lexicon) -> Token:
     form, pos = in_full(forms[at]), pos_of_tag(tags[at])
+    if forms[at + 1 : at + 2] == ["n't"]:  # as in ai n't and wo n't
+        return Token(forms[at], form.lower(), OTHER_POS)
+    if "." in form and lexicon.morphology.lemmas(f"{form}.", "n"):
+        form, pos = f"{form}.", "n"
     if pos != OTHER_POS and form.lower() not in lexicon.stop_words:
         pos = known_pos(form, pos, lexicon)
-    lemma = lexicon.morphology.lemma(form, pos)
+    # `found` and `lay` are verbs of their own, which only the tag can tell.
+    is_base = tags[at] in ("VB", "VBP") and lexicon.wordnet.polysemy(form.lower(), pos)
+    lemma = form.lower() if is_base else lexicon.morphology.lemma(form, pos)
     following = next((tag for tag in tags[at + 1 :] if tag not in _BEFORE_MAIN_VERB), "")
     is_auxiliary = pos == "v" and following in _AUXILIARIES.get(lemma, ())
     return Token(forms[at], lemma, OTHER_POS if is_auxiliary else pos)

@@ -101,7 +101,8 @@ def _read_file(
     if vectors.HEAD.match(content[:1000].decode(encoding, "ignore").lstrip()):
         vectors.read_vectors(path, builder, lexicon, encoding)
         return LEXICAL_SAMPLE
-    for document in documents.read_documents(path, name.removesuffix(".gz"), lexicon, encoding):
+    name = name.removesuffix(".gz").encode(errors="replace").decode()
+    for document in documents.read_documents(path, name, lexicon, encoding):
         documents.add_document(document, path, builder, lexicon)
     return OWN_TEXT
 

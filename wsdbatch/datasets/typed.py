@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 
 from wsdbatch.datasets.documents import plain_sentences
-from wsdbatch.datasets.finding import Tagged, is_content, join, spelled, with_phrases
+from wsdbatch.datasets.finding import (
+    Tagged,
+    is_content,
+    join,
+    plain_form,
+    spelled,
+    with_phrases,
+    written_words,
+)
 from wsdbatch.datasets.model import Instance, Sentence, Target, in_context
-from wsdbatch.datasets.plain import TOKEN, word_as_typed
+from wsdbatch.datasets.plain import word_as_typed
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word
 
@@ -20,7 +28,7 @@ def content_words(text: str, lexicon: Lexicon, reach: int) -> list[Found]:
 
 def occurrences(word: str, pos: str | None, text: str, lexicon: Lexicon, reach: int) -> list[Found]:
     """Wherever the text has the word as it is written or, failing that, in any form."""
-    forms = [form.lower() for form in TOKEN.findall(word.replace("_", " "))]
+    forms = [plain_form(m[0]).lower() for m in written_words(word.replace("_", " "), lexicon)]
     tagged = list(plain_sentences(text, lexicon))
     for exactly in (True, False) if forms else ():
         sentences, chosen = [], set()

@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from wsdbatch.encoders.spans import Span, Vectors, whole
-from wsdbatch.errors import FileFormatError
+from wsdbatch.errors import FileFormatError, WsdError
 
 LAYERS = 4  # the last ones, whose mean is a token's vector
 LONGEST_INPUT = 256  # tokens; more adds time, and little else
@@ -23,20 +23,20 @@ class _Reading(NamedTuple):
     """The tokens to feed for a span, and those of them that are the span."""
 
     ids: tuple[int, ...]
-    own: slice
+    kept: slice
 
 
 class Network:
     """A span's vector is the mean over its tokens. It runs on a GPU if there is one."""
 
-    def __init__(self, folder: Path, numbers: str) -> None:
+    def __init__(self, folder: Path, dtype: str) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
-            model = transformers.AutoModel.from_pretrained(folder, dtype=numbers, **options)
+            model = transformers.AutoModel.from_pretrained(folder, dtype=dtype, **options)
             self._model = model.to(self._device).eval()
             # Some models keep their first two positions for padding.
             positions = getattr(model.config, "max_position_embeddings", LONGEST_INPUT) - 2
@@ -50,13 +50,15 @@ class Network:
         tokenised = {text: self._tokenise(text) for text in {span.text for span in spans}}
         wanted = defaultdict(list)
         for row, span in enumerate(spans):
-            ids, own = self._reading(span, *tokenised[span.text])
-            wanted[ids].append((row, own))
+            ids, kept = self._reading(span, *tokenised[span.text])
+            wanted[ids].append((row, kept))
         vectors = np.empty((len(spans), self._model.config.hidden_size), np.float16)
         for batch in self._batches(list(wanted)):
             for ids, states in zip(batch, self._states(batch), strict=True):
-                for row, own in wanted[ids]:
-                    vectors[row] = states[own].mean(axis=0)
+                for row, kept in wanted[ids]:
+                    vectors[row] = states[kept].mean(axis=0)
+        if not np.isfinite(vectors).all():
+            raise WsdError("the model gives numbers too large to store in half precision")
         return vectors.astype(np.float32)
 
     def _tokenise(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
@@ -69,17 +71,17 @@ class Network:
         Windows start at fixed steps, so that neighbouring words share one.
         """
         body = [at for at, (start, stop) in enumerate(offsets) if stop > start] or [0]
-        own = [at for at in body if offsets[at][0] < span.stop and offsets[at][1] > span.start]
-        own = own or body  # the tokenizer drops some characters
+        inside = [at for at in body if offsets[at][0] < span.stop and offsets[at][1] > span.start]
+        inside = inside or body  # the tokenizer drops some characters
         opening, closing = ids[: body[0]], ids[body[-1] + 1 :]
         width = self._limit - len(opening) - len(closing)
         step = width // 3
-        start = max(body[0], min((own[0] // step - 1) * step, body[-1] + 1 - width))
+        start = max(body[0], min((inside[0] // step - 1) * step, body[-1] + 1 - width))
         stop = min(start + width, body[-1] + 1)
         shift = len(opening) - start
         if span == whole(span.text):
             return _Reading((*opening, *ids[start:stop], *closing), slice(None))
-        kept = slice(own[0] + shift, min(own[-1] + 1, stop) + shift)
+        kept = slice(inside[0] + shift, min(inside[-1] + 1, stop) + shift)
         return _Reading((*opening, *ids[start:stop], *closing), kept)
 
     def _batches(self, inputs: list[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:

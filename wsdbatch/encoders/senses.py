@@ -30,15 +30,28 @@ _WORD = re.compile(r"[\w-]+")
 
 
 class Texts(NamedTuple):
-    """Spans of three kinds, whose vectors lie in three different places until they are centred."""
+    """The spans that a sense's vector is made of."""
 
-    glosses: list[Span]  # whole
-    lemmas: list[Span]  # at the head of a gloss
-    uses: list[Span]  # of a lemma in an example
+    own_gloss: Span
+    own_lemma: Span  # at the head of that gloss
+    synset_lemmas: Span  # at the head of the synset's definition
+    definitions: list[Span]  # of the synset and of related ones
+    uses: list[Span]  # of their lemmas, in examples
+
+    @property
+    def spans(self) -> list[Span]:
+        return [self.own_gloss, self.own_lemma, self.synset_lemmas, *self.definitions, *self.uses]
+
+
+class Centres(NamedTuple):
+    """Each kind of span has its vectors in a place of its own, until they are centred."""
+
+    whole: Floats
+    head: Floats
+    use: Floats
 
 
 def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
-    """The first gloss and lemma are the sense's own, and the second its synset's."""
     wordnet, lemma = lexicon.wordnet, word_of_key(sense.key).lemma
     synset = wordnet.synset(sense.synset)
     related = [
@@ -48,25 +61,29 @@ def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
     ]
     names = [name for name in synset.lemmas if name.lower() != lemma]
     names += [wordnet.synset(above).lemmas[0] for above in synset.targets(*HYPERNYMS)]
-    text = f"{lemma}: {', '.join(names)} - {synset.definition}; {'; '.join(synset.examples)}"
-    lemmas = [Span(text.replace("_", " "), 0, len(lemma)), _defined(synset)]
-    glosses = [whole(span.text) for span in [*lemmas, *map(_defined, related)]]
-    uses = [use for other in related for use in _uses(other, lexicon)[:1]]
-    return Texts(glosses, lemmas, [*_uses(synset, lexicon), *uses])
+    gloss = f"{lemma}: {', '.join(names)} - {synset.definition}; {'; '.join(synset.examples)}"
+    gloss = gloss.replace("_", " ")
+    definitions = [whole(_defined(one).text) for one in [synset, *related]]
+    uses = _uses(synset, lexicon) + [use for one in related for use in _uses(one, lexicon)[:1]]
+    return Texts(whole(gloss), Span(gloss, 0, len(lemma)), _defined(synset), definitions, uses)
 
 
 def sense_vectors(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -> Floats:
-    """own gloss + ½ own lemma + mean of the synsets' glosses + mean of their lemmas in use."""
-    texts = [texts_of(sense, lexicon) for sense in senses]
-    kinds = [spans for own in texts for spans in own]
-    vectors = encoder([span for spans in kinds for span in spans])
-    of_kinds = iter(np.split(vectors, np.cumsum(list(map(len, kinds)))))
-    found = []
-    for _ in senses:
-        glosses, lemmas, uses = (unit(next(of_kinds) - c) for c in centres(encoder, lexicon))
-        in_use = lemmas[1] + uses.sum(axis=0)
-        found.append(glosses[0] + lemmas[0] / 2 + unit(glosses[1:].sum(axis=0)) + unit(in_use))
-    return unit(np.array(found))
+    texts, centre = [texts_of(sense, lexicon) for sense in senses], centres(encoder, lexicon)
+    spans = [span for one in texts for span in one.spans]
+    vectors, row = encoder(spans), {span: at for at, span in enumerate(spans)}
+
+    def total(centre: Floats, *spans: Span) -> Floats:
+        summed: Floats = unit(vectors[[row[span] for span in spans]] - centre).sum(axis=0)
+        return summed
+
+    def vector(of: Texts) -> Floats:
+        own = total(centre.whole, of.own_gloss) + total(centre.head, of.own_lemma) / 2
+        defined = total(centre.whole, *of.definitions)
+        in_use = total(centre.head, of.synset_lemmas) + total(centre.use, *of.uses)
+        return unit(own + unit(defined) + unit(in_use))
+
+    return np.array(list(map(vector, texts)))
 
 
 def use_vectors(spans: Sequence[Span], encoder: Encoder, lexicon: Lexicon) -> Floats:
@@ -75,14 +92,14 @@ def use_vectors(spans: Sequence[Span], encoder: Encoder, lexicon: Lexicon) -> Fl
 
 
 @lru_cache(maxsize=4)
-def centres(encoder: Encoder, lexicon: Lexicon) -> list[Floats]:
-    """The mean vector of each kind of span, for words of three senses or more."""
+def centres(encoder: Encoder, lexicon: Lexicon) -> Centres:
+    """Over a sample of the words of three senses or more."""
     senses = [sense for sense in lexicon.wordnet.all_senses() if sense.number > 2][::SAMPLE_STEP]
     synsets = [lexicon.wordnet.synset(sense.synset) for sense in senses]
     lemmas = list(map(_defined, synsets))
     uses = [use for synset in synsets for use in _uses(synset, lexicon)]
-    sample = Texts([whole(span.text) for span in lemmas], lemmas, uses)
-    return [encoder(spans).mean(axis=0, dtype=float) for spans in sample]
+    sample = [whole(span.text) for span in lemmas], lemmas, uses
+    return Centres(*(encoder(spans).mean(axis=0, dtype=float) for spans in sample))
 
 
 @lru_cache(maxsize=4)

@@ -34,10 +34,10 @@ def whole(text: str) -> Span:
     return Span(text, 0, len(text))
 
 
-def in_sentence(tokens: tuple[Token, ...], position: int | None = None) -> Span:
-    """The token at a position, or else the whole sentence."""
+def in_sentence(tokens: tuple[Token, ...], position: int) -> Span:
     text, places = _as_text(tokens)
-    return whole(text) if position is None else Span(text, *places[position])
+    # Or a heading of one word would be taken for a whole text.
+    return Span(text if len(tokens) > 1 else f"{text}.", *places[position])
 
 
 @lru_cache(maxsize=1024)

@@ -13,13 +13,15 @@ from wsdbatch.experiments.description import Experiment, Series, Table
 from wsdbatch.jobs import builds, catalogue, control, following
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
+from wsdbatch.jobs.space_builds import submit_space
 from wsdbatch.jobs.submission import submit
 from wsdbatch.lexicon.words import parts_of_speech
 from wsdbatch.local.corpora import corpus_checksum, corpus_lines
-from wsdbatch.methods.parameters import SOURCE, as_typed
+from wsdbatch.methods.parameters import DATASET, SOURCE, as_typed
 from wsdbatch.signatures import sign
 from wsdbatch.spaces.recipe import Recipe
 from wsdbatch.store import resources
+from wsdbatch.store.datasets import require_gold
 from wsdbatch.store.results import job_results, query
 
 Row = dict[str, Any]
@@ -51,6 +53,9 @@ def run_experiment(
         for namespace, name in request.resource_names():
             if name not in names.values():
                 catalogue.check_name(service.engine, namespace, name)
+        scored = catalogue.ensure(service.engine, DATASET, request.scored())
+        with service.engine.connect() as connection:
+            require_gold(connection, scored.id, "measure")
 
     for name, recipe in recipes.items():
         _ensure_space(service, names[name], recipe, corpus, encoding)
@@ -99,7 +104,7 @@ def _ensure_space(
     with service.engine.connect() as connection:
         found = resources.find(connection, SOURCE, name)
     if found is None:
-        job_id = builds.submit_space(service, name, corpus_lines(corpus, encoding), recipe)
+        job_id = submit_space(service, name, corpus_lines(corpus, encoding), recipe)
     elif found.checksum is None:
         control.resume(service, job_id := found.details["job_id"])
     else:

@@ -139,7 +139,8 @@ def _outcome(answer: Any) -> str:
     if answer.label is None:
         return f"no answer: {answer.reason}"
     notes = [{None: "answered", 0: "wrong", 1: "right"}.get(answer.credit, "partly right")]
-    notes += ["decided by a tie"] * answer.tied + [
-        "backed off to the first sense"
-    ] * answer.backed_off
+    if answer.tied:
+        notes.append("decided by a tie")
+    if answer.backed_off:
+        notes.append("backed off to the first sense")
     return ", ".join(notes)

@@ -6,6 +6,7 @@ Vectors are stored as they are made. Anything that these stages miss is encoded 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -14,6 +15,7 @@ from wsdbatch.jobs.leases import Commit, Lease
 from wsdbatch.jobs.planning import Stage, cut, pack
 from wsdbatch.jobs.runs import runs_of
 from wsdbatch.jobs.toolbox import Toolbox
+from wsdbatch.methods.encoder import MOST_EXAMPLES
 from wsdbatch.methods.neural import Neural, sense_spans
 from wsdbatch.store.instances import load_range, load_sentences, sentences_with_words
 
@@ -29,8 +31,11 @@ def stages(
 ) -> Iterator[Stage]:
     """`words` are the instance numbers of each word that is scored."""
     for dataset_id in dict.fromkeys([scored_id, *training_ids]):
-        if numbers := sentences_with_words(connection, dataset_id, scored_id, pos):
-            spec = {"dataset_id": dataset_id, "scored_id": scored_id, "pos": pos}
+        # Training takes only some examples of the commonest words, and encodes those itself.
+        most = words[-1].stop if dataset_id == scored_id else MOST_EXAMPLES
+        spec: dict[str, Any] = {"dataset_id": dataset_id, "scored_id": scored_id}
+        spec |= {"pos": pos, "most": most}
+        if numbers := sentences_with_words(connection, **spec):
             chunks = cut([range(len(numbers))], SENTENCES)
             spans = [range(numbers[own[0]], numbers[own[-1]] + 1) for own in chunks]
             yield Stage("encode sentences", spec, spans, essential=False)
@@ -44,7 +49,7 @@ def encode_sentences(lease: Lease, toolbox: Toolbox) -> Commit:
     with toolbox.engine.connect() as connection:
         methods = [run.method for run in runs_of(connection, lease.job_id)]
         numbers = sentences_with_words(connection, **lease.spec, among=lease.span)
-        reach = max(method.reach for method in methods) * is_scored
+        reach = max(method.reach for method in methods) if is_scored else 0
         chunk = load_sentences(connection, dataset_id, numbers, reach)
     found = [stored.instance for stored in chunk]
     if not is_scored:
@@ -67,7 +72,7 @@ def _prepare(
 ) -> Commit:
     wanted: dict[tuple[str, str], list[Span]] = defaultdict(list)
     for method in methods:
-        wanted[method.model, method.numbers] += spans_of(method)
+        wanted[method.model, method.dtype] += spans_of(method)
     for encoder, spans in wanted.items():
         toolbox.encoder(*encoder).prepare(spans)
     return lambda _: None

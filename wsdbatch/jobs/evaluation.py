@@ -29,6 +29,7 @@ def score(lease: Lease, toolbox: Toolbox) -> Commit:
         was_seen = None if seen is None else any(spell[run.id](one) in stored.gold for one in seen)
         earned = credits({label: 1.0} if label else {}, stored.gold, groups)
         rows.append((run.id, stored.number, label, *notes, was_seen, *earned))
+    toolbox.cache.save()
     return lambda connection: copy_rows(connection, answers, rows)
 
 

@@ -48,7 +48,7 @@ class TrainingData:
         for use, loaded in self._others.items():
             found = [one for related in _words_of(candidates) for one in loaded.get(related, [])]
             examples[use] = _examples(found, candidates)
-        return Training(word, candidates, examples)
+        return Training(word, candidates, examples, self._is_sample)
 
     def _load(
         self, dataset_id: int, words: set[Word], folded: bool = False

@@ -44,9 +44,9 @@ def wait(service: Service, job_id: int) -> Status:
     job = _poll(service, job_id)
     attended, said = time.monotonic(), set[str]()
     while job["state"] in ACTIVE:
-        stage = job["stage"]
-        with bar(f"Job {job_id}, {stage}", total=job["total"], initial=job["done"]) as progress:
-            while job["state"] in ACTIVE and job["stage"] == stage:
+        stage = job["stage"], job["total"]  # two stages may have one task
+        with bar(f"Job {job_id}, {stage[0]}", total=job["total"], initial=job["done"]) as progress:
+            while job["state"] in ACTIVE and (job["stage"], job["total"]) == stage:
                 progress.set_postfix(workers=job["workers"], refresh=False)
                 progress.update(job["done"] - progress.n)
                 attended = time.monotonic() if job["workers"] else attended

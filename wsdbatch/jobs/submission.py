@@ -17,13 +17,13 @@ from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
 from wsdbatch.signatures import sign
 from wsdbatch.store.datasets import present_parts_of_speech, require_gold, word_ranges
-from wsdbatch.store.instances import shared_instances
+from wsdbatch.store.overlap import shared_instances
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
 
 CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
-SMALLEST_CHUNK, LARGEST_CHUNK = 20, 1000  # instances
+SMALLEST_CHUNK, LARGEST_CHUNK = 100, 1000  # instances
 MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
 
 

@@ -18,7 +18,15 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import DBAPIError
 
 from wsdbatch import settings
-from wsdbatch.jobs import builds, encoding, evaluation, learning, leases
+from wsdbatch.jobs import (
+    builds,
+    encoding,
+    evaluation,
+    learning,
+    leases,
+    space_builds,
+    thesaurus_builds,
+)
 from wsdbatch.jobs.leases import Commit, Lease, LeaseLostError
 from wsdbatch.jobs.planning import cut
 from wsdbatch.jobs.service import Service
@@ -45,12 +53,12 @@ TASKS = {
     "encode senses": Task(encoding.encode_senses),
     "train": Task(learning.train, learning.words_of),
     "score": Task(evaluation.score),
-    "lemmatise": Task(builds.lemmatise),
-    "choose words": Task(builds.choose_words),
-    "count": Task(builds.count),
-    "merge": Task(builds.merge),
-    "count triples": Task(builds.count_triples),
-    "compare words": Task(builds.compare_words),
+    "lemmatise": Task(space_builds.lemmatise),
+    "choose words": Task(space_builds.choose_words),
+    "count": Task(space_builds.count),
+    "merge": Task(space_builds.merge),
+    "count triples": Task(thesaurus_builds.count_triples),
+    "compare words": Task(thesaurus_builds.compare_words),
 }
 
 logger = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch import settings
-from wsdbatch.files import folder_written_whole, written_whole
 from wsdbatch.lexicon.morphology import Morphology
 from wsdbatch.lexicon.wordnet import WordNet
+from wsdbatch.writing import folder_written_whole, written_whole
 
 
 class Lexicon:

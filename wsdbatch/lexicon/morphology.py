@@ -1,5 +1,6 @@
 """From inflected forms to WordNet's lemmas."""
 
+import re
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -16,6 +17,8 @@ _RULES = {
 }
 _ENDINGS = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
 _INFLECTED = tuple({old for rules in _ENDINGS.values() for old, _ in rules})
+_DOUBLES = re.compile("(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")  # its last letter, before an ending
+_TAKES_ES = re.compile("([sxzo]|[cs]h)$")
 _LONGEST_LEMMA = 9  # words
 
 
@@ -77,5 +80,12 @@ class Morphology:
             return [form, *irregular]
         if len(form) <= 2 or form.endswith("ss") or not form.endswith(_INFLECTED):
             return [form]
-        endings = _ENDINGS[pos]
-        return [form, *(form.removesuffix(old) + new for old, new in endings if form.endswith(old))]
+        rules = ((old, new) for old, new in _ENDINGS[pos] if form.endswith(old))
+        guesses = {form.removesuffix(old) + new: old for old, new in rules}
+        return [form, *(stem for stem, old in guesses.items() if not self._lost_e(stem, old, pos))]
+
+    def _lost_e(self, stem: str, ending: str, pos: str) -> bool:
+        """Whether the stem with an e is meant: `hop` gives `hops` and `hopped`, not `hoped`."""
+        if pos == "n" or not self._wordnet.polysemy(f"{stem}e", pos):
+            return False
+        return not _TAKES_ES.search(stem) if ending == "es" else bool(_DOUBLES.search(stem))

@@ -7,10 +7,10 @@ from pathlib import Path
 from sqlalchemy import Engine, select, text
 
 from wsdbatch.errors import WsdError
-from wsdbatch.files import written_whole
 from wsdbatch.local.programs import program
 from wsdbatch.store.database import schema_revision, upgrade
 from wsdbatch.store.tables import resources
+from wsdbatch.writing import written_whole
 
 
 def back_up(engine: Engine, path: Path) -> None:

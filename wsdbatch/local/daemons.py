@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from wsdbatch.errors import WsdError
-from wsdbatch.files import written_whole
+from wsdbatch.writing import written_whole
 
 PATIENCE = 120  # seconds to start or stop; recovery after a crash can be slow
 

@@ -16,10 +16,10 @@ from filelock import FileLock
 
 from wsdbatch import settings
 from wsdbatch.errors import DownloadError
-from wsdbatch.files import folder_written_whole
 from wsdbatch.local.downloads import download
 from wsdbatch.progress import bar, notice
 from wsdbatch.signatures import files_checksum
+from wsdbatch.writing import folder_written_whole
 
 SERVER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages"
 PACKAGE = "https://conda.anaconda.org/conda-forge/linux-64/nltk_data-2022.05.27-ha770c72_0.tar.bz2"

@@ -1,19 +1,23 @@
 """Resources for calling a method with no service running."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
-from wsdbatch.encoders.spans import Encoder
+import numpy as np
+
+from wsdbatch.encoders.spans import Encoder, Span, Vectors
 from wsdbatch.errors import UnknownNameError
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import UNKNOWN_POS, Word
 from wsdbatch.local.builtins import THESAURI
 from wsdbatch.local.encoders import encoder_files
 from wsdbatch.local.nltk_data import nltk_part
-from wsdbatch.similarity.measures import Measure, load_measure
+from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.thesauri.lin import LinFiles
 from wsdbatch.thesauri.model import Entry, Thesaurus
+
+VECTORS_KEPT = 50_000
 
 
 class LoadedThesaurus:
@@ -34,20 +38,34 @@ class OfflineResources:
     def measure(self, name: str) -> Measure:
         return load_measure(self.lexicon, name)
 
+    def word_measure(self, name: str) -> WordMeasure:
+        return partial(between_words, self.lexicon, name)
+
     def source(self, name: str) -> Thesaurus | WordSpace:
         if name not in (known := [*self._sources, *THESAURI]):
             raise UnknownNameError("source", name, known)
         return self._sources.get(name) or _built_in(name)
 
-    def encoder(self, name: str, numbers: str) -> Encoder:
-        return _encoder(name, numbers)
+    def encoder(self, name: str, dtype: str) -> Encoder:
+        return _encoder(name, dtype)
 
 
 @cache
-def _encoder(name: str, numbers: str) -> Encoder:
+def _encoder(name: str, dtype: str) -> Encoder:
+    """The words of a text share its sentences and some glosses, so the latest vectors are kept."""
     from wsdbatch.encoders.network import load_network  # takes seconds to import
 
-    return load_network(encoder_files(name)[0].parent, numbers)
+    network = load_network(encoder_files(name)[0].parent, dtype)
+    known: dict[Span, Vectors] = {}
+
+    def encode(spans: Sequence[Span]) -> Vectors:
+        if len(known) > VECTORS_KEPT:
+            known.clear()
+        missing = [span for span in spans if span not in known]
+        known.update(zip(missing, network(missing), strict=True))
+        return np.array([known[span] for span in spans])
+
+    return encode
 
 
 @cache

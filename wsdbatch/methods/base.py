@@ -12,7 +12,8 @@ from wsdbatch.encoders.spans import Encoder
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
 from wsdbatch.methods.parameters import DATASET, NONE, parameter, parameters_of
-from wsdbatch.similarity.measures import Measure
+from wsdbatch.similarity import measures
+from wsdbatch.similarity.measures import Measure, WordMeasure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.thesauri.model import Thesaurus
 
@@ -25,9 +26,12 @@ class Resources(Protocol):
     def measure(self, name: str) -> Measure:
         """The measure behind the similarity cache."""
 
+    def word_measure(self, name: str) -> WordMeasure:
+        """The best of a measure over two words' senses, behind the same cache."""
+
     def source(self, name: str) -> Thesaurus | WordSpace: ...
 
-    def encoder(self, name: str, numbers: str) -> Encoder: ...
+    def encoder(self, name: str, dtype: str) -> Encoder: ...
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Method:
     """A method with a value for each of its parameters, which are its fields."""
 
     version: ClassVar[int] = 1  # raise it whenever an answer changes
+    rests_on: ClassVar[str] = str(measures.VERSION)  # the versions of other code that it calls
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
@@ -160,6 +165,7 @@ class Training(NamedTuple):
     word: Word
     candidates: Sequence[str]  # the labels that may be answered
     examples: Mapping[str, Sequence[Example]]  # by the parameter that names their data set
+    is_sample: bool = False  # whether `train` is a lexical sample, whose labels are its own
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,10 +20,14 @@ from wsdbatch.methods.base import (
 )
 from wsdbatch.methods.parameters import parameter
 
+WORDNET_ALONE = "1"  # a version that no change of the measures raises
+
 
 @dataclass(frozen=True, kw_only=True)
 class FirstSense(Untrained):
     """WordNet's first sense."""
+
+    rests_on = WORDNET_ALONE
 
     @property
     def uses(self) -> Sequence[str]:
@@ -40,6 +44,8 @@ class FirstSense(Untrained):
 class RandomSense(Untrained):
     """A sense drawn at random."""
 
+    rests_on = WORDNET_ALONE
+
     seed: int = parameter(0, "gives the same draws on every run")
 
     def score(
@@ -54,6 +60,8 @@ class RandomSense(Untrained):
 @dataclass(frozen=True, kw_only=True)
 class MostFrequent(Learner):
     """The sense that the word has most often in the training set."""
+
+    rests_on = WORDNET_ALONE
 
     def fit(self, training: Training, resources: Resources) -> Model:
         examples = training.examples["train"]

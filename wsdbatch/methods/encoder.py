@@ -12,13 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from wsdbatch.datasets.model import Instance
 from wsdbatch.encoders.senses import Floats, centres, sense_vectors
 from wsdbatch.encoders.spans import in_sentence
 from wsdbatch.methods import neural
 from wsdbatch.methods.base import Evidence, Learner, Model, Reason, Resources, Training, sense_keys
-from wsdbatch.methods.neural import Clues, Neural, as_evidence, as_reasons, softmax, weighted
+from wsdbatch.methods.neural import Clues, Neural, as_evidence, as_reasons, weighted
 from wsdbatch.methods.parameters import NONE, parameter
 
 MOST_EXAMPLES = 1500  # of a word, taken evenly; solving takes their number cubed
@@ -63,6 +64,8 @@ class Encoder(Neural, Learner):
         labels, examples = training.candidates, training.examples["train"]
         examples = examples[:: len(examples) // (MOST_EXAMPLES + 1) + 1]
         model = {"labels": np.array(labels, str)}
+        is_wordnets = not training.is_sample and labels == sense_keys(training.word, resources)
+        model["is_wordnets"] = np.array(is_wordnets)
         if len(labels) < 2:
             return model
         model["senses"] = senses = self._sense_vectors(labels, resources)
@@ -74,7 +77,7 @@ class Encoder(Neural, Learner):
         model["phrases"] = np.array([one.phrase.lemma for one in instances])
         vectors = model["examples"].astype(float)
         right = np.array([np.isin(labels, own) / len(own) for _, own in examples])
-        errors = right - softmax(GLOSS_SHARPNESS * vectors @ senses.T)
+        errors = right - softmax(GLOSS_SHARPNESS * vectors @ senses.T, axis=1)
         kernel = self._kernel(vectors @ vectors.T, model["phrases"][:, None] == model["phrases"])
         ridged = kernel + self.ridge * np.eye(len(kernel))
         return model | {"corrections": np.linalg.solve(ridged, errors)}
@@ -101,8 +104,9 @@ class Encoder(Neural, Learner):
             for clues, target, instance in zip(found, targets, instances, strict=True):
                 kernel = self._kernel(examples @ target, model["phrases"] == instance.phrase.lemma)
                 clues["examples"] = kernel @ model["corrections"]
-        if model["labels"].tolist() != sense_keys(word, resources):
-            return [weighted(clues, OWN_LABEL_WEIGHTS) for clues in found]
+        if not model["is_wordnets"]:
+            weights = {name: OWN_LABEL_WEIGHTS[name] for name in found[0]}
+            return [weighted(clues, weights) for clues in found]
         weights = (WEIGHTS if "examples" in model else neural.WEIGHTS)[self.prior]
         others = self.wordnet_clues(word, instances, resources)
         return [weighted(a | b, weights) for a, b in zip(found, others, strict=True)]
@@ -113,10 +117,10 @@ class Encoder(Neural, Learner):
 
     def _sense_vectors(self, labels: Sequence[str], resources: Resources) -> Floats:
         """A label that WordNet lacks gets the mean of the others, and so no lead or lag."""
-        lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.numbers)
+        lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.dtype)
         senses = {label: sense for label in labels if (sense := lexicon.wordnet.sense(label))}
         if not senses:
-            return np.zeros((len(labels), len(centres(encoder, lexicon)[0])))
+            return np.zeros((len(labels), len(centres(encoder, lexicon).whole)))
         vectors = sense_vectors(list(senses.values()), encoder, lexicon)
         known = dict(zip(senses, vectors, strict=True))
         return np.array([known.get(label, vectors.mean(axis=0)) for label in labels])

@@ -27,7 +27,7 @@ class Gloss(Neural, Untrained):
     def _parts(
         self, word: Word, instances: Sequence[Instance], resources: Resources
     ) -> list[Clues]:
-        lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.numbers)
+        lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.dtype)
         senses = sense_vectors(lexicon.wordnet.senses(word), encoder, lexicon)
         others = self.wordnet_clues(word, instances, resources)
         return [

@@ -67,9 +67,8 @@ class Lesk(Measuring):
             synsets = wordnet.synsets_of(other)
             for sense in wordnet.senses(instance.phrase):
                 (scores,) = measure([sense.synset], synsets)
-                shared = shared_words(measure, sense.synset, synsets[scores.argmax()])[
-                    :SHARED_SHOWN
-                ]
-                what = f"{other.lemma} ({' '.join(shared)})" if shared else other.lemma
+                shared = shared_words(measure, sense.synset, synsets[scores.argmax()])
+                shown = " ".join(shared[:SHARED_SHOWN])
+                what = f"{other.lemma} ({shown})" if shown else other.lemma
                 found.append(Reason(sense.key, what, float(scores.max())))
         return found

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 
 from wsdbatch.datasets.model import Instance
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
+from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import UNKNOWN_POS, Word
@@ -23,6 +25,7 @@ MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being 
 LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × its cosine with the target)
 LEAST_SHARE = 0.01  # so that a share of zero has a logarithm
 UNSEEN_COUNT = 0.2  # and likewise a frequency
+PRIOR_USES = "sense frequencies", "sense order"
 
 # Fitted for the default model on SemCor, each genre against the counts of the others.
 WEIGHTS = {
@@ -48,10 +51,12 @@ WEIGHTS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Neural(Method):
+    rests_on = f"{Method.rests_on}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
+
     model: str = parameter(
         "google-bert/bert-base-uncased", "the encoder, at Hugging Face or in a folder", names=MODEL
     )
-    numbers: str = parameter(
+    dtype: str = parameter(
         "auto", "the format that it computes in", ("auto", *extra.NUMBER_FORMATS)
     )
     prior: str = parameter("wordnet", "the sense frequencies to use", ("wordnet", NONE))
@@ -67,8 +72,8 @@ class Neural(Method):
     @classmethod
     def of(cls, **values: Any) -> Self:
         """`auto` is settled here, so that the run's signature has the format itself."""
-        if values.get("numbers", "auto") == "auto":
-            values["numbers"] = extra.fastest_format()
+        if values.get("dtype", "auto") == "auto":
+            values["dtype"] = extra.fastest_format()
         return super().of(**values)
 
     @property
@@ -77,7 +82,7 @@ class Neural(Method):
 
     @property
     def uses(self) -> Sequence[str]:
-        return [*super().uses, *["sense frequencies"] * (self.prior != NONE)]
+        return super().uses if self.prior == NONE else sorted({*super().uses, *PRIOR_USES})
 
     def spans(self, instance: Instance) -> list[Span]:
         """The target, and then the other occurrences of its word, nearest first."""
@@ -102,7 +107,7 @@ class Neural(Method):
         return [unit(np.exp(LIKENESS * (own @ own[0])) @ own) for own in occurrences]
 
     def encode(self, spans: Sequence[Span], resources: Resources) -> Floats:
-        return use_vectors(spans, resources.encoder(self.model, self.numbers), resources.lexicon)
+        return use_vectors(spans, resources.encoder(self.model, self.dtype), resources.lexicon)
 
     def wordnet_clues(
         self, word: Word, instances: Sequence[Instance], resources: Resources
@@ -137,8 +142,7 @@ class Neural(Method):
 def sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
     """All that is encoded for a word's senses; nothing if there is no choice."""
     senses = lexicon.wordnet.senses(word)
-    kinds = (spans for sense in senses if len(senses) > 1 for spans in texts_of(sense, lexicon))
-    return [span for spans in kinds for span in spans]
+    return [s for sense in senses if len(senses) > 1 for s in texts_of(sense, lexicon).spans]
 
 
 def weighted(clues: Clues, weights: Mapping[str, float]) -> Clues:
@@ -159,12 +163,6 @@ def as_reasons(labels: Sequence[str], parts: Clues) -> list[Reason]:
         for name, amounts in parts.items()
         for label, amount in zip(labels, amounts.tolist(), strict=True)
     ]
-
-
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Floats = powers / powers.sum(axis=-1, keepdims=True)
-    return shares
 
 
 def _log_shares(evidence: Evidence, keys: Sequence[str]) -> Floats:

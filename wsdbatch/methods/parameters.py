@@ -72,7 +72,9 @@ class Parameter:
         if isinstance(self.default, str):
             return f"the name of a {self.names}" if self.names else "text"
         kind = "a whole number" if isinstance(self.default, int) else "a number"
-        return f"{kind} from {self.least:g}" + (f" to {self.most:g}" * (self.most < MAX_NUMBER))
+        return f"{kind} from {self.least:g}" + (
+            f" to {self.most:g}" if self.most < MAX_NUMBER else ""
+        )
 
 
 def parameter(default: Value, help: str, choices: Sequence[str] = (), **limits: Any) -> Value:

@@ -10,7 +10,6 @@ from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.methods.base import Method
 from wsdbatch.progress import notice
 from wsdbatch.signatures import file_checksum, sign
-from wsdbatch.similarity import measures
 
 GROUP = "wsdbatch.methods"
 
@@ -54,7 +53,7 @@ def code_version(name: str) -> str:
     Another package's method is signed with its source too, so an edit can reuse no old answer.
     """
     cls = method_class(name)
-    version = f"{name} {cls.version}.{measures.VERSION}"
+    version = f"{name} {cls.version}.{cls.rests_on}"
     if (package := cls.__module__.partition(".")[0]) == "wsdbatch":
         return version
     folders = map(Path, getattr(sys.modules[package], "__path__", []))

@@ -1,8 +1,9 @@
 """The words that a source relates to a target, by itself or in a context."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.lexicon.words import Word
-from wsdbatch.similarity.measures import GLOSS_MEASURES, best_of_words, load_measure
+from wsdbatch.similarity.measures import WordMeasure
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.thesauri.model import Thesaurus
 
@@ -31,8 +32,8 @@ class Candidates(ABC):
     own: Weights  # the source's own weight for each; zero for the target itself
 
     @abstractmethod
-    def in_context(self, context: Sequence[Word]) -> Weights | None:
-        """Each one's cosine with the target in this context, as the paper has it.
+    def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
+        """Each one's cosine with the target in each context, as the paper has it.
 
         None where the context gives the target an empty vector.
         """
@@ -55,8 +56,9 @@ class SpaceCandidates(Candidates):
         own = self._cosines(space.mean([self._row_name(word)]))
         self.own = np.zeros(len(self.lemmas)) if own is None else own
 
-    def in_context(self, context: Sequence[Word]) -> Weights | None:
-        return self._cosines(self._space.context_vector(map(self._row_name, context)))
+    def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
+        vectors = (self._space.context_vector(map(self._row_name, own)) for own in contexts)
+        return map(self._cosines, vectors)
 
     def _row_name(self, word: Word) -> str:
         """A space built from untagged text may file `cells` and `better` under another lemma."""
@@ -74,7 +76,7 @@ class SpaceCandidates(Candidates):
 
 @lru_cache(maxsize=4)
 def _rows_with_senses(space: WordSpace, pos: str, lexicon: Lexicon) -> WordSpace:
-    return space.only([lemma for lemma in space.words if lexicon.wordnet.senses(Word(lemma, pos))])
+    return space.only([lemma for lemma in space.words if lexicon.wordnet.polysemy(lemma, pos)])
 
 
 class ThesaurusCandidates(Candidates):
@@ -85,59 +87,59 @@ class ThesaurusCandidates(Candidates):
     """
 
     def __init__(
-        self, thesaurus: Thesaurus, word: Word, lexicon: Lexicon, measure: str, own_row: str
+        self,
+        thesaurus: Thesaurus,
+        word: Word,
+        lexicon: Lexicon,
+        overlaps: WordMeasure,
+        own_row: str,
     ) -> None:
-        self._thesaurus, self._word, self._lexicon = thesaurus, word, lexicon
-        self._measure = measure if measure in GLOSS_MEASURES else "lesk"
-        self._own_row = own_row
+        self._thesaurus, self._word = thesaurus, word
+        self._overlaps, self._own_row = overlaps, own_row
         entry = thesaurus.entry(word)
         self._weighted = entry is not None and entry.weights is not None
         listed = {
             lemma: weight
             for lemma, weight in (entry.weighted() if entry else [])
-            if weight and lemma != word.lemma and lexicon.wordnet.senses(Word(lemma, word.pos))
+            if weight and lemma != word.lemma and lexicon.wordnet.polysemy(lemma, word.pos)
         }
         self.lemmas, self.own = list(listed), np.array(list(listed.values()), float)
         self._rows = [word.lemma, *self.lemmas]
-        self._columns: dict[Word, Weights] = {}
 
-    def in_context(self, context: Sequence[Word]) -> Weights | None:
-        if not (context and self.lemmas):
-            return None
-        self._add_columns([other for other in context if other not in self._columns])
-        matrix = np.column_stack([self._columns[other] for other in context])
-        lengths = np.linalg.norm(matrix, axis=1)
-        cosines: Weights = (matrix[1:] * matrix[0]).sum(axis=1)
-        if not cosines.any():
-            return None
-        cosines /= np.maximum(lengths[1:] * lengths[0], np.finfo(float).tiny)
-        return cosines
+    def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
+        words = list(dict.fromkeys(chain.from_iterable(contexts)))
+        if not (words and self.lemmas):
+            return [None] * len(contexts)
+        columns, place = self._columns(words), {word: at for at, word in enumerate(words)}
+        return (_cosines_with_first(columns[[place[w] for w in own]].T) for own in contexts)
 
-    def _add_columns(self, words: Sequence[Word]) -> None:
-        if not words:
-            return
-        if self._weighted:
-            columns = np.array([self._weights(other) for other in words])
-            if self._own_row == "overlap":
-                columns[:, :1] = self._overlaps(words, self._synsets[:1])
-        else:
-            columns = self._overlaps(words, self._synsets)
-        self._columns.update(zip(words, columns, strict=True))
+    def _columns(self, words: Sequence[Word]) -> Weights:
+        if not self._weighted:
+            rows = [Word(lemma, self._word.pos) for lemma in self._rows]
+            return self._overlaps(words, rows).astype(np.float64)
+        columns = np.array([self._weights(other) for other in words])
+        if self._own_row == "overlap":
+            columns[:, :1] = self._overlaps(words, [self._word])
+        return columns
 
     def _weights(self, other: Word) -> list[float]:
         """Read from the context word's entry, which serves every target of the same text."""
-        entry = self._thesaurus.entry(Word(other.lemma, self._word.pos))
-        weights = dict(entry.weighted()) if entry else {}
-        weights[other.lemma] = max([1.0, *weights.values()])  # a word is most like itself
-        return [weights.get(lemma, 0.0) for lemma in self._rows]
+        weights = _own_weights(self._thesaurus, Word(other.lemma, self._word.pos))
+        return list(map(weights.get, self._rows, repeat(0.0)))
 
-    def _overlaps(self, words: Sequence[Word], rows: Sequence[Sequence[int]]) -> Weights:
-        # Not through the cache: there are tens of millions of such pairs, and few recur.
-        measure = load_measure(self._lexicon, self._measure)
-        synsets = [self._lexicon.wordnet.synsets_of(other) for other in words]
-        by_sense = best_of_words(measure, [s for own in synsets for s in own], rows)
-        return np.maximum.reduceat(by_sense, np.cumsum([0, *map(len, synsets[:-1])]))
 
-    @cached_property
-    def _synsets(self) -> list[list[int]]:
-        return [self._lexicon.wordnet.synsets_of(Word(row, self._word.pos)) for row in self._rows]
+@lru_cache(maxsize=2048)
+def _own_weights(thesaurus: Thesaurus, word: Word) -> dict[str, float]:
+    entry = thesaurus.entry(word)
+    weights = dict(entry.weighted()) if entry else {}
+    return weights | {word.lemma: max([1.0, *weights.values()])}  # a word is most like itself
+
+
+def _cosines_with_first(rows: Weights) -> Weights | None:
+    matrix = np.ascontiguousarray(rows)
+    lengths = np.linalg.norm(matrix, axis=1)
+    cosines: Weights = (matrix[1:] * matrix[0]).sum(axis=1)
+    if not cosines.any():
+        return None
+    cosines /= np.maximum(lengths[1:] * lengths[0], np.finfo(float).tiny)
+    return cosines

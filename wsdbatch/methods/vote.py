@@ -23,14 +23,12 @@ from wsdbatch.methods.related import (
     ThesaurusCandidates,
     Weights,
 )
-from wsdbatch.similarity.measures import best_of_words
+from wsdbatch.similarity.measures import GLOSS_MEASURES, best_of_words
 from wsdbatch.spaces.space import WordSpace
 
 PASSAGE_REACH = 3  # sentences on each side
 WINDOW = 40  # content words on each side
-CONTEXT_FLOOR = (
-    0.1  # the share of its own weight that a word keeps with no support from the context
-)
+CONTEXT_FLOOR = 0.1  # the share of its weight that a word keeps with no support from the context
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,16 +110,19 @@ class Vote(Measuring):
         if isinstance(source, WordSpace):
             candidates = SpaceCandidates(source, word, lexicon)
         else:
-            candidates = ThesaurusCandidates(source, word, lexicon, self.measure, self.own_row)
+            overlaps = resources.word_measure(
+                self.measure if self.measure in GLOSS_MEASURES else "lesk"
+            )
+            candidates = ThesaurusCandidates(source, word, lexicon, overlaps, self.own_row)
         own_list = candidates.strongest(candidates.own, self.k)
         if self.context == "none":
             return [own_list] * len(instances)
-        contexts = (context_words(one, lexicon, self.reach, WINDOW) for one in instances)
+        contexts = [context_words(one, lexicon, self.reach, WINDOW) for one in instances]
         return [
             own_list
             if cosines is None
             else candidates.strongest(self._rank(candidates, cosines), self.k)
-            for cosines in map(candidates.in_context, contexts)
+            for cosines in candidates.in_contexts(contexts)
         ]
 
     def _rank(self, candidates: Candidates, cosines: Weights) -> Weights:

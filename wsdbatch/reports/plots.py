@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from wsdbatch.files import written_whole
+from wsdbatch.writing import written_whole
 
 Row = Mapping[str, Any]
 

@@ -33,8 +33,12 @@ def credit(
     return float(sum(weight * worth(tag, gold, groups) for tag, weight in answer.items()))
 
 
-def credits(answer: Mapping[str, float], gold: Collection[str], groups: SenseMap) -> list[float]:
-    """The credit at each grain."""
+def credits(
+    answer: Mapping[str, float], gold: Collection[str], groups: SenseMap
+) -> list[float | None]:
+    """The credit at each grain; none, rather than zero, where there is no gold sense."""
+    if not gold:
+        return [None] * len(GRAINS)
     if not groups:
         return [credit(answer, gold, groups, "fine")] * len(GRAINS)
     return [credit(answer, gold, groups, grain) for grain in GRAINS]

@@ -54,6 +54,5 @@ def mcnemar(first: Floats, second: Floats) -> McNemar:
     wins, losses = (
         int(np.sum((a > 0.5) & (b <= 0.5))) for a, b in ((first, second), (second, first))
     )
-    return McNemar(
-        wins, losses, min(1.0, 2 * float(stats.binom.cdf(min(wins, losses), wins + losses, 0.5)))
-    )
+    p = stats.binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
+    return McNemar(wins, losses, float(p))

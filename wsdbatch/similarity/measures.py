@@ -9,15 +9,18 @@ from numpy.typing import NDArray
 
 from wsdbatch.errors import UnknownNameError
 from wsdbatch.lexicon.lexicon import Lexicon
+from wsdbatch.lexicon.words import Word
 
 Matrix = NDArray[np.floating[Any]]
 Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
 """Scores each synset of one list (the rows) against each of another (the columns)."""
+WordMeasure = Callable[[Sequence[Word], Sequence[Word]], Matrix]
+"""The same for words."""
 
 GLOSS_MEASURES = ("gloss-vector", "lesk-lemma", "lesk", "lesk-raw")
 MEASURES = (*GLOSS_MEASURES, "res", "lin", "jcn", "res-add1", "lin-add1", "jcn-add1")
 DEFAULT_MEASURE = MEASURES[0]
-VERSION = 1  # raise it whenever a score changes: signatures, tables and cached scores carry it
+VERSION = 2  # raise it whenever a score changes: signatures, tables and cached scores carry it
 
 
 @cache
@@ -62,3 +65,13 @@ def best_of_words(
     scores = measure(synsets, distinct.tolist())[:, places]
     starts = np.cumsum([0, *map(len, words[:-1])])
     return np.maximum.reduceat(scores, starts, axis=1).astype(np.float64)
+
+
+def between_words(
+    lexicon: Lexicon, name: str, rows: Sequence[Word], columns: Sequence[Word]
+) -> NDArray[np.float32]:
+    """The best score over the senses of both words, by a measure of glosses."""
+    own, others = (list(map(lexicon.wordnet.synsets_of, words)) for words in (rows, columns))
+    distinct, places = np.unique(np.concatenate(own), return_inverse=True)
+    by_sense = best_of_words(load_measure(lexicon, name), distinct.tolist(), others)[places]
+    return np.maximum.reduceat(by_sense, np.cumsum([0, *map(len, own[:-1])])).astype(np.float32)

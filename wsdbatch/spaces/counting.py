@@ -22,6 +22,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _SPACING = bytes(
     code if code > 127 or chr(code).isalpha() or chr(code) in "-\n" else 32 for code in range(256)
 ).lower()
+_LINE, _DOCUMENT = b"1", b"2"  # stand for the ends of each, once no other digit is left
 LINE_END, DOCUMENT_END, DROPPED = -1, -2, -3
 
 
@@ -37,18 +38,23 @@ class Shard(NamedTuple):
 
 def lemmatise(text: str, lexicon: Lexicon) -> Shard:
     """The text is cut as bytes, which is quick, and each distinct piece is then looked at once."""
-    spaced = text.encode().translate(_SPACING).replace(b"\n\n", b" 2 ").replace(b"\n", b" 1 ")
-    pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {b"1": 0, b"2": 1})
+    spaced = text.encode().translate(_SPACING)
+    spaced = spaced.replace(b"\n\n", b" %b " % _DOCUMENT).replace(b"\n", b" %b " % _LINE)
+    pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {_LINE: 0, _DOCUMENT: 1})
     in_text = np.fromiter(map(pieces.__getitem__, spaced.split()), np.int32)
     lemmas: dict[str, int] = defaultdict(counter().__next__)
     found = list(map(_lemma_finder(lexicon), islice(pieces, 2, None)))
     numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
-    # A piece may hold no content word, or several.
-    sizes = np.array([1, 1, *map(len, found)], np.int32)
-    in_text = in_text[sizes[in_text] > 0]
-    ends, own = np.cumsum(sizes)[in_text], sizes[in_text]
-    places = np.repeat(ends - np.cumsum(own), own) + np.arange(own.sum())
-    return Shard(list(lemmas), np.array(numbers, np.int32)[places])
+    sizes = [1, 1, *map(len, found)]  # a piece may hold no content word, or several
+    return Shard(list(lemmas), _joined(np.array(numbers, np.int32), np.array(sizes), in_text))
+
+
+def _joined(
+    items: NDArray[np.int32], sizes: NDArray[np.int64], chosen: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    """`items` are lists of these sizes, end to end. Gives the chosen lists, end to end."""
+    ends, lengths = np.cumsum(sizes)[chosen], sizes[chosen]
+    return items[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
 
 
 @cache

@@ -38,9 +38,8 @@ def binary_rows(connection: Connection, query: str, *parameters: Any) -> list[An
 
 def unpack_numbers(sent: bytes, dtype: DTypeLike) -> NDArray[Any]:
     """Read the result of `array_send` on an integer[] or a real[]."""
-    return np.frombuffer(sent[_HEADER.size :], np.dtype(dtype).newbyteorder(">"))[1::2].astype(
-        dtype
-    )
+    sizes_and_values = np.frombuffer(sent[_HEADER.size :], np.dtype(dtype).newbyteorder(">"))
+    return sizes_and_values[1::2].astype(dtype)
 
 
 def dump_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:

@@ -37,8 +37,9 @@ def save_dataset(
 
     rows = list(_instance_rows(dataset_id, dataset, wordnet))
     copy_rows(connection, instances, rows)
-    placed = ((*row[:2], *dataset.places[row[2]]) for row in rows if dataset.places)
-    copy_rows(connection, places, placed)
+    if dataset.places:
+        placed = ((dataset_id, number, *dataset.places[id_]) for _, number, id_, *_ in rows)
+        copy_rows(connection, places, placed)
     inventory = asdict(dataset.inventory)
     connection.execute(insert(inventories).values(dataset_id=dataset_id, **inventory))
     connection.execute(text("analyze instances, sentences"))

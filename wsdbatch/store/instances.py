@@ -1,4 +1,4 @@
-"""Stored instances in their contexts, and those that two data sets share."""
+"""Stored instances in their contexts."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,18 +7,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    exists,
     func,
     select,
     tuple_,
 )
 
-from wsdbatch.datasets.inventory import LEXICAL_SAMPLE
 from wsdbatch.datasets.model import Instance, Sentence, Target, Token, in_context
 from wsdbatch.lexicon.words import Word
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import binary_rows
-from wsdbatch.store.datasets import load_inventory
+from wsdbatch.store.overlap import is_in
 from wsdbatch.store.tables import instances
 
 SENTENCES_KEPT = 50_000  # of a data set, in each worker
@@ -28,29 +26,6 @@ class Stored(NamedTuple):
     number: int
     instance: Instance
     gold: tuple[str, ...]
-
-
-def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> tuple[int, int]:
-    """How many of a data set's contexts are also in another, and how many as the same instance."""
-    count = select(func.count()).where(instances.c.dataset_id == dataset_id)
-    contexts, same = (
-        connection.scalars(count.where(_is_in(connection, dataset_id, other_id, same))).one()
-        for same in (False, True)
-    )
-    return contexts, same
-
-
-def _is_in(
-    connection: Connection, dataset_id: int, other_id: int, same: bool = True
-) -> ColumnElement[bool]:
-    # A lexical sample's passage has one target, and a vector file has no sentences.
-    styles = {load_inventory(connection, one).style for one in (dataset_id, other_id)}
-    columns = ["passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"]
-    # Official samples drew some contexts twice, under two ids. Published figures include them.
-    columns += ["name"] * (same and styles == {LEXICAL_SAMPLE})
-    other = instances.alias()
-    alike = (other.c[name] == instances.c[name] for name in columns)
-    return exists().where(other.c.dataset_id == other_id, *alike)
 
 
 def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:
@@ -63,16 +38,20 @@ def sentences_with_words(
     dataset_id: int,
     scored_id: int,
     pos: Sequence[str],
+    most: int,
     among: range | None = None,
 ) -> list[int]:
-    """The sentences that have a target whose word is among another data set's, in order."""
+    """The sentences that have a target whose word is ambiguous in another data set, in order.
+
+    Words with over `most` instances are passed over.
+    """
     scored = instances.alias()
     words = select(scored.c.lemma, scored.c.pos).where(
-        scored.c.dataset_id == scored_id, scored.c.pos.in_(pos)
+        scored.c.dataset_id == scored_id, scored.c.pos.in_(pos), scored.c.polysemy != 1
     )
-    query = select(instances.c.sentence).where(
-        instances.c.dataset_id == dataset_id, tuple_(instances.c.lemma, instances.c.pos).in_(words)
-    )
+    word, of_dataset = (instances.c.lemma, instances.c.pos), instances.c.dataset_id == dataset_id
+    common = select(*word).where(of_dataset).group_by(*word).having(func.count() > most)
+    query = select(instances.c.sentence).where(of_dataset, tuple_(*word).in_(words.except_(common)))
     if among:
         query = query.where(instances.c.sentence.between(among[0], among[-1]))
     return sorted(connection.scalars(query.distinct()))
@@ -90,9 +69,7 @@ def load_words(
     """`not_in` is a data set whose instances are left out."""
     wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
     if not_in is not None:
-        return _load(
-            connection, dataset_id, wanted & ~_is_in(connection, dataset_id, not_in), reach
-        )
+        return _load(connection, dataset_id, wanted & ~is_in(connection, dataset_id, not_in), reach)
     return _load(connection, dataset_id, wanted, reach)
 
 

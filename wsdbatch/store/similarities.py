@@ -1,72 +1,114 @@
-"""The cache of sense-pair similarities."""
+"""The similarity cache: of pairs of senses, and of the best such pair for two words.
 
+Only measures of glosses are cached. They are float32 on both paths, so the cache flips no tie.
+"""
+
+import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Engine, func, select, text
+from sqlalchemy import Connection, Engine, Table, text
 
-from wsdbatch.similarity.measures import VERSION, Matrix, Measure
-from wsdbatch.store.bulk import copy_rows, unpack_numbers
-from wsdbatch.store.tables import similarity_rows
+from wsdbatch.lexicon.words import Word
+from wsdbatch.similarity.measures import VERSION, Matrix, Measure, WordMeasure
+from wsdbatch.store.bulk import binary_rows, copy_rows, unpack_numbers
+from wsdbatch.store.tables import similarity_rows, word_similarities
 
 MAX_BYTES = 2**30  # past this size the cache is still read, but no longer grows
-_columns = similarity_rows.c
+_SIZE = """
+    select pg_total_relation_size('similarity_rows') + pg_total_relation_size('word_similarities')
+"""
+_OF_SENSES = """
+    select synset, array_send(others), array_send(scores) from similarity_rows
+    where synset = any(%b::int[]) and measure = %s and version = %s
+"""
+_OF_WORDS = "select words, scores from word_similarities where key = %s"
+_CONTENTS = """
+    select measure, coalesce(synsets, 0) as synsets, coalesce(pairs, 0) as pairs,
+        coalesce(word_pairs, 0) as word_pairs
+    from (
+        select measure, count(distinct synset) as synsets, sum(cardinality(others)) as pairs
+        from similarity_rows group by measure
+    ) as senses full join (
+        select measure, sum(length(scores) / 4) as word_pairs
+        from word_similarities group by measure
+    ) as words using (measure)
+    order by measure
+"""
 
 
-class CachedMeasure:
-    """A measure that reads what any worker has computed, and appends the rest.
+class SimilarityCache:
+    """Reads what any worker has computed, and keeps the rest until `save` appends it."""
 
-    Only gloss overlaps are cached. They are float32 on both paths, so the cache flips no tie.
-    """
+    def __init__(self, engine: Engine) -> None:
+        # No lock is held while computing, where a slow worker would hold up `clear_cache`.
+        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._fresh: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
 
-    def __init__(self, engine: Engine, name: str, measure: Measure) -> None:
-        self._engine = engine
-        self._name = name
-        self._measure = measure
-
-    def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Matrix:
+    def of_senses(
+        self, name: str, measure: Measure, rows: Sequence[int], columns: Sequence[int]
+    ) -> Matrix:
         synsets, row_places = np.unique(np.asarray(rows, np.int32), return_inverse=True)
         others, column_places = np.unique(np.asarray(columns, np.int32), return_inverse=True)
         scores = np.full((len(synsets), len(others)), np.nan, np.float32)
         of_synset = dict(zip(synsets.tolist(), scores, strict=True))
-        query = select(
-            _columns.synset, func.array_send(_columns.others), func.array_send(_columns.scores)
-        ).where(
-            _columns.synset.in_(of_synset),
-            _columns.measure == self._name,
-            _columns.version == VERSION,
-        )
-        # No lock is held while computing, where a slow worker would hold up `clear_cache`.
-        with self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            for synset, packed_others, packed_scores in connection.execute(query):
-                known = unpack_numbers(packed_others, np.int32)
-                _, here, there = np.intersect1d(others, known, True, return_indices=True)
-                of_synset[synset][here] = unpack_numbers(packed_scores, np.float32)[there]
-            fresh = []
-            for synset, row in of_synset.items():
-                if (missing := np.isnan(row)).any():
-                    row[missing] = self._measure([synset], others[missing].tolist())[0]
-                    fresh.append((self._name, VERSION, synset, others[missing], row[missing]))
-            if fresh and _size(connection) < MAX_BYTES:
-                copy_rows(connection, similarity_rows, fresh)
+        for synset, packed, packed_scores in self._read(_OF_SENSES, list(of_synset), name, VERSION):
+            known = unpack_numbers(packed, np.int32)  # in order
+            there = known.searchsorted(others).clip(max=len(known) - 1)
+            found = unpack_numbers(packed_scores, np.float32)[there]
+            np.copyto(of_synset[synset], found, where=known[there] == others)
+        if (wanted := np.isnan(scores).any(axis=0)).any():
+            computed = measure(list(of_synset), others[wanted].tolist())
+            for (synset, row), own in zip(of_synset.items(), computed, strict=True):
+                missing = np.isnan(row)
+                row[wanted] = own
+                if missing.any():
+                    fresh = name, VERSION, synset, others[missing], row[missing]
+                    self._fresh[similarity_rows].append(fresh)
         return scores[np.ix_(row_places, column_places)]
+
+    def of_words(
+        self, name: str, measure: WordMeasure, rows: Sequence[Word], columns: Sequence[Word]
+    ) -> Matrix:
+        """A row is found again only with the same columns, such as the words of one entry."""
+        key = hashlib.blake2b(
+            f"{name} {VERSION} {_names(columns)}".encode(), digest_size=16
+        ).digest()
+        known: dict[str, Matrix] = {}
+        for words, packed in self._read(_OF_WORDS, key):
+            scores = np.frombuffer(packed, "<f4").reshape(-1, len(columns))
+            known.update(zip(words.split(" "), scores, strict=True))
+        names = _names(rows).split(" ")
+        if missing := [row for row, own in zip(rows, names, strict=True) if own not in known]:
+            scores, words = measure(missing, columns).astype("<f4"), _names(missing)
+            known.update(zip(words.split(" "), scores, strict=True))
+            self._fresh[word_similarities].append((name, key, words, scores.tobytes()))
+        return np.array([known[own] for own in names])
+
+    def save(self) -> None:
+        if self._fresh:
+            with self._engine.connect() as connection:
+                if connection.scalar(text(_SIZE)) < MAX_BYTES:
+                    for table, rows in self._fresh.items():
+                        copy_rows(connection, table, rows)
+            self._fresh.clear()
+
+    def _read(self, query: str, *parameters: Any) -> list[Any]:
+        with self._engine.connect() as connection:
+            return binary_rows(connection, query, *parameters)
+
+
+def _names(words: Sequence[Word]) -> str:
+    return " ".join(map("%".join, words))
 
 
 def cache_contents(connection: Connection) -> list[dict[str, Any]]:
-    query = select(
-        _columns.measure,
-        func.count(_columns.synset.distinct()).label("synsets"),
-        func.sum(func.cardinality(_columns.others)).label("pairs"),
-    ).group_by(_columns.measure)
-    return [dict(row) for row in connection.execute(query.order_by(_columns.measure)).mappings()]
+    return [dict(row) for row in connection.execute(text(_CONTENTS)).mappings()]
 
 
 def clear_cache(connection: Connection) -> None:
     """Gives up rather than wait behind a backup, since every worker would queue up behind it."""
     connection.execute(text("set local lock_timeout = '5s'"))
-    connection.execute(text("truncate similarity_rows"))
-
-
-def _size(connection: Connection) -> int:
-    return int(connection.scalar(text("select pg_total_relation_size('similarity_rows')")))
+    connection.execute(text("truncate similarity_rows, word_similarities"))

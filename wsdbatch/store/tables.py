@@ -162,6 +162,15 @@ similarity_rows = Table(
     Index("similarity_rows_by_synset", "synset", "measure"),
     prefixes=["UNLOGGED"],
 )
+word_similarities = Table(
+    "word_similarities",
+    metadata,
+    _required("measure", Text),
+    _required("key", LargeBinary, index=True),  # a checksum of the columns' words
+    _required("words", Text),  # of the rows
+    _required("scores", LargeBinary),
+    prefixes=["UNLOGGED"],
+)
 
 models = Table(
     "models",

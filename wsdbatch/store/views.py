@@ -22,6 +22,13 @@ COUNTS = f"count(label) as attempted, coalesce(sum(credit), {NO_CREDIT}) as corr
 SOURCE = "case when item ~ '[.]d[0-9]+$' then split_part(item, '.', 1) else resources.name end"
 
 
+# The WordNet 3.0 key that an answer stands for, where its data set spells it otherwise.
+MEANING = """
+    select min(key) from inventories, jsonb_each_text(spelling)
+    where dataset_id = runs.dataset_id and value = label
+"""
+
+
 def scores_by(columns: str) -> str:
     return f"""
         select runs.id as run_id, counts.*
@@ -78,7 +85,8 @@ VIEWS = {
             nullif(gold, '{{}}') as gold, credit as correct, backed_off, tied, polysemy,
             {SOURCE} as source, gold_is_first, gold_was_seen, reason, answers.details,
             document, start as char_start, stop as char_end, places.text as word,
-            (select gloss from senses join synsets on synsets.id = synset where key = label)
+            (select gloss from senses join synsets on synsets.id = synset
+             where key = coalesce(({MEANING}), label))
         from answers
         join runs on runs.id = run_id
         join resources on resources.id = runs.dataset_id

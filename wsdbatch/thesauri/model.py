@@ -1,7 +1,7 @@
 """What a thesaurus is."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from wsdbatch.lexicon.words import Word
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
         return zip(self.neighbours, self.weights or [1.0] * len(self.neighbours), strict=True)
 
 
-class Thesaurus(Protocol):
+class Thesaurus(Hashable, Protocol):
     def entry(self, word: Word) -> Entry | None: ...
 
 
