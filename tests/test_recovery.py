@@ -60,7 +60,8 @@ def claim(wsd):
 
 def finish(wsd, lease):
     engine = wsd.service.engine
-    leases.complete(engine, lease, working.TASKS[lease.task].do(lease, Toolbox(engine)))
+    with Toolbox(engine) as toolbox:
+        leases.complete(engine, lease, working.TASKS[lease.task].do(lease, toolbox))
 
 
 def test_only_the_current_lease_commits(idle):

@@ -111,13 +111,15 @@ def disambiguate(
 ) -> Choice:
     """A word's sense at its first place in a text, by any method that needs no training."""
     chosen = choices.untrained(method, _grid(params))
-    resources = choices.resources_for(chosen)
-    lexicon = resources.lexicon
-    found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
-    instance = (
-        found[0] if found else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
-    )
-    return choices.choose(chosen, instance, resources)[0]
+    with choices.resources_for(chosen) as resources:
+        lexicon = resources.lexicon
+        found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
+        instance = (
+            found[0]
+            if found
+            else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
+        )
+        return choices.choose(chosen, instance, resources)[0]
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

@@ -33,18 +33,18 @@ def disambiguate(
 
     wanted = parts_of_speech([pos] if pos else [])
     chosen = choices.untrained(method, parse_assignments(parameters or []))
-    resources = choices.resources_for(chosen)
-    if word is None:
-        found = content_words(text, resources.lexicon, chosen.reach)
-    elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
-        raise UsageError(f"{word!r} is not in the text")
-    rows = []
-    for written, instance in found:
-        if instance.word.pos in wanted:
-            (sense, gloss, scores), reason = choices.choose(chosen, instance, resources)
-            rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
-            if reason:
-                notice(f"No answer for {written!r}: {reason}")
+    with choices.resources_for(chosen) as resources:
+        if word is None:
+            found = content_words(text, resources.lexicon, chosen.reach)
+        elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
+            raise UsageError(f"{word!r} is not in the text")
+        rows = []
+        for written, instance in found:
+            if instance.word.pos in wanted:
+                (sense, gloss, scores), reason = choices.choose(chosen, instance, resources)
+                rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
+                if reason:
+                    notice(f"No answer for {written!r}: {reason}")
     show(["word", "lemma", "pos", "sense", "gloss", "score"], rows, form)
 
 
@@ -100,11 +100,11 @@ def related(
 
     engine = connect().engine
     source = catalogue.ensure(engine, SOURCE, source).name
-    toolbox = Toolbox(engine)
-    target = word_as_typed(word, pos, toolbox.lexicon)
-    instance = instance_in_text(target, context or "", toolbox.lexicon)
-    vote = Vote(source=source, k=k, context="sentence" if context else "none")
-    ((lemmas, weights),) = vote.related(target, [instance], toolbox)
+    with Toolbox(engine) as toolbox:
+        target = word_as_typed(word, pos, toolbox.lexicon)
+        instance = instance_in_text(target, context or "", toolbox.lexicon)
+        vote = Vote(source=source, k=k, context="sentence" if context else "none")
+        ((lemmas, weights),) = vote.related(target, [instance], toolbox)
     if not lemmas:
         notice(f"{source} relates no word to {target.lemma} ({target.pos})")
     show(["word", "weight"], zip(lemmas, weights.tolist(), strict=True), form)

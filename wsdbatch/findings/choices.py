@@ -1,6 +1,7 @@
 """Disambiguates a typed text at once, with no job."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from wsdbatch.datasets.model import Instance
@@ -29,17 +30,20 @@ def untrained(name: str, grid: Mapping[str, Sequence[str]]) -> Untrained:
     return cls.of(**values)
 
 
-def resources_for(method: Untrained) -> Resources:
+@contextmanager
+def resources_for(method: Untrained) -> Iterator[Resources]:
     """Services start only for a thesaurus or word space of the user's own."""
     named = method.resources.values()
     if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
-        return OfflineResources(local_lexicon())
+        yield OfflineResources(local_lexicon())
+        return
     from wsdbatch.jobs import catalogue, service, toolbox  # slow to import
 
     engine = service.connect().engine
     for name in named:
         catalogue.ensure(engine, *name)
-    return toolbox.Toolbox(engine)
+    with toolbox.Toolbox(engine) as opened:
+        yield opened
 
 
 def choose(

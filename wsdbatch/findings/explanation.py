@@ -49,27 +49,27 @@ class Explanation(NamedTuple):
 
 def explain(engine: Engine, run_id: int, name: str) -> Explanation:
     """Scores are computed again by the run's own method, and must give the stored answer."""
-    toolbox = Toolbox(engine)
-    with engine.connect() as connection:
-        row = find_run(connection, run_id)
-        of_run = instances.c.dataset_id == row.dataset_id, instances.c.pos.in_(row.pos)
-        numbers = dict(
-            connection.execute(select(instances.c.name, instances.c.number).where(*of_run)).all()
-        )
-        if (number := numbers.get(name)) is None:
-            near = get_close_matches(name, list(numbers)[:20_000], 3, cutoff=0)
-            raise UsageError(
-                f"run {run_id} has no instance {name!r}; it has, say, {', '.join(near)}"
-            )
-        this = answers.c.run_id == run_id, answers.c.instance == number
-        if (answer := connection.execute(select(answers).where(*this)).first()) is None:
-            raise WsdError(
-                f"run {run_id} has not answered {name}; see `wsdbatch status {row.job_id}`"
-            )
-        run = _repeatable(row, toolbox)
-        (stored,) = load_range(
-            connection, row.dataset_id, range(number, number + 1), run.method.reach if run else 0
-        )
+    with Toolbox(engine) as toolbox:
+        return _explain(run_id, name, toolbox)
+
+
+def _explain(run_id: int, name: str, toolbox: Toolbox) -> Explanation:
+    connection = toolbox.connection
+    row = find_run(connection, run_id)
+    of_run = instances.c.dataset_id == row.dataset_id, instances.c.pos.in_(row.pos)
+    numbers = dict(
+        connection.execute(select(instances.c.name, instances.c.number).where(*of_run)).all()
+    )
+    if (number := numbers.get(name)) is None:
+        near = get_close_matches(name, list(numbers)[:20_000], 3, cutoff=0)
+        raise UsageError(f"run {run_id} has no instance {name!r}; it has, say, {', '.join(near)}")
+    this = answers.c.run_id == run_id, answers.c.instance == number
+    if (answer := connection.execute(select(answers).where(*this)).first()) is None:
+        raise WsdError(f"run {run_id} has not answered {name}; see `wsdbatch status {row.job_id}`")
+    run = _repeatable(row, toolbox)
+    (stored,) = load_range(
+        connection, row.dataset_id, range(number, number + 1), run.method.reach if run else 0
+    )
 
     inventory, wordnet = toolbox.inventory(row.dataset_id), toolbox.lexicon.wordnet
     spell = speller(run, toolbox) if run else inventory.spell

@@ -46,11 +46,10 @@ def encode_sentences(lease: Lease, toolbox: Toolbox) -> Commit:
     """One pass gives a vector for every target of a sentence, so all are kept for later runs."""
     dataset_id = lease.spec["dataset_id"]
     is_scored = dataset_id == lease.spec["scored_id"]
-    with toolbox.engine.connect() as connection:
-        methods = [run.method for run in runs_of(connection, lease.job_id)]
-        numbers = sentences_with_words(connection, **lease.spec, among=lease.span)
-        reach = max(method.reach for method in methods) if is_scored else 0
-        chunk = load_sentences(connection, dataset_id, numbers, reach)
+    methods = [run.method for run in runs_of(toolbox.connection, lease.job_id)]
+    numbers = sentences_with_words(toolbox.connection, **lease.spec, among=lease.span)
+    reach = max(method.reach for method in methods) if is_scored else 0
+    chunk = load_sentences(toolbox.connection, dataset_id, numbers, reach)
     found = [stored.instance for stored in chunk]
     if not is_scored:
         examples = [in_sentence(one.sentence, one.position) for one in found]
@@ -59,9 +58,8 @@ def encode_sentences(lease: Lease, toolbox: Toolbox) -> Commit:
 
 
 def encode_senses(lease: Lease, toolbox: Toolbox) -> Commit:
-    with toolbox.engine.connect() as connection:
-        runs = runs_of(connection, lease.job_id)
-        chunk = load_range(connection, runs[0].dataset_id, lease.span, 0)
+    runs = runs_of(toolbox.connection, lease.job_id)
+    chunk = load_range(toolbox.connection, runs[0].dataset_id, lease.span, 0)
     words = {stored.instance.phrase for stored in chunk}
     spans = [span for word in words for span in sense_spans(word, toolbox.lexicon)]
     return _prepare([run.method for run in runs], lambda _: spans, toolbox)

@@ -17,10 +17,9 @@ from wsdbatch.store.tables import answers
 
 
 def score(lease: Lease, toolbox: Toolbox) -> Commit:
-    with toolbox.engine.connect() as connection:
-        runs = runs_of(connection, lease.job_id)
-        reach = max(run.method.reach for run in runs)
-        chunk = load_range(connection, runs[0].dataset_id, lease.span, reach)
+    runs = runs_of(toolbox.connection, lease.job_id)
+    reach = max(run.method.reach for run in runs)
+    chunk = load_range(toolbox.connection, runs[0].dataset_id, lease.span, reach)
     groups = toolbox.inventory(runs[0].dataset_id).groups
     spell = {run.id: speller(run, toolbox) for run in runs}
     rows = []

@@ -55,8 +55,9 @@ class TrainingData:
     ) -> Mapping[Word, list[Stored]]:
         run, meaning = self._run, self._toolbox.inventory(dataset_id).meaning
         not_in = run.dataset_id if run.overlaps_training and not folded else None
-        with self._toolbox.engine.connect() as connection:
-            loaded = load_words(connection, dataset_id, words, run.method.example_reach, not_in)
+        loaded = load_words(
+            self._toolbox.connection, dataset_id, words, run.method.example_reach, not_in
+        )
         return by_word(one._replace(gold=tuple(map(meaning, one.gold))) for one in loaded)
 
 

@@ -21,15 +21,13 @@ SEEN = "labels seen in training"  # kept with each model
 
 def train(lease: Lease, toolbox: Toolbox) -> Commit:
     """Fit a model for each word of the chunk and each fold, unless an earlier run has left one."""
-    with toolbox.engine.connect() as connection:
-        runs = runs_of(connection, lease.job_id)
-        words = by_word(load_range(connection, runs[0].dataset_id, lease.span, 0))
+    runs = runs_of(toolbox.connection, lease.job_id)
+    words = by_word(load_range(toolbox.connection, runs[0].dataset_id, lease.span, 0))
     fitted: dict[int, dict[ModelKey, Model]] = defaultdict(dict)
     for run in {run.model_signature: run for run in runs}.values():
         learner = run.method
         wanted = {_model_key(run, stored) for group in words.values() for stored in group}
-        with toolbox.engine.connect() as connection:
-            missing = sorted(wanted - trained(connection, run.model_signature, words))
+        missing = sorted(wanted - trained(toolbox.connection, run.model_signature, words))
         # Models last as long as their training set, or the lexicon if they have none.
         owner = ("lexicon", "wordnet") if learner.train == NONE else (DATASET, learner.train)
         examples = TrainingData(run, {key.word for key in missing}, toolbox)
@@ -63,8 +61,7 @@ def answers(
     groups = defaultdict(list)
     for stored in chunk:
         groups[_model_key(run, stored)].append(stored)
-    with toolbox.engine.connect() as connection:
-        models = load_models(connection, run.model_signature, {key.word for key in groups})
+    models = load_models(toolbox.connection, run.model_signature, {key.word for key in groups})
     for key, group in groups.items():
         if key not in models:
             raise WsdError(f"training failed for {key.word.lemma}")
@@ -76,9 +73,8 @@ def answers(
 
 def model_for(run: Run, stored: Stored, toolbox: Toolbox) -> Model:
     key = _model_key(run, stored)
-    with toolbox.engine.connect() as connection:
-        if (model := load_models(connection, key.signature, [key.word]).get(key)) is None:
-            raise WsdError("the run's models were removed with their training set")
+    if (model := load_models(toolbox.connection, key.signature, [key.word]).get(key)) is None:
+        raise WsdError("the run's models were removed with their training set")
     return model
 
 

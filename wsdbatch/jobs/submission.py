@@ -6,12 +6,11 @@ from dataclasses import asdict
 from sqlalchemy import Connection, insert
 
 from wsdbatch.errors import UsageError
-from wsdbatch.jobs import catalogue, encoding
+from wsdbatch.jobs import catalogue
 from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
 from wsdbatch.methods.base import Learner, Method
-from wsdbatch.methods.neural import Neural
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.methods.registry import code_version
 from wsdbatch.progress import notice
@@ -71,11 +70,13 @@ def submit(service: Service, request: Request) -> int:
             finish_job(connection, job_id)
             return job_id
         planned = list(_stages(variants, words, request.chunk_size))
-        if isinstance(variants[0], Neural):
+        if variants[0].encodes_ahead:
+            from wsdbatch.jobs import encoding  # slow to import
+
             planned[:0] = encoding.stages(connection, dataset.id, training, pos, words)
         add_stages(connection, job_id, planned)
     service.renew_workers(needs)
-    service.wake(needs)
+    service.wake(needs, len(planned[0].spans))
     return job_id
 
 

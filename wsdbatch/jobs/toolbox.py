@@ -1,11 +1,12 @@
 """The resources that methods ask for, served from the database."""
 
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
+from typing import Self
 
 from sqlalchemy import Engine
 
-from wsdbatch.datasets.inventory import Inventory
 from wsdbatch.errors import WsdError
+from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.methods.parameters import MODEL, SOURCE
 from wsdbatch.similarity.measures import (
     GLOSS_MEASURES,
@@ -31,13 +32,23 @@ class Toolbox:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self.cache = SimilarityCache(engine)
+        # For reading. Taking one from the pool for each query would cost as much as the query.
+        self.connection = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        self.cache = SimilarityCache(self.connection)
         self.resource = cache(self._find)
-        self.inventory = cache(self._read_inventory)
-        with engine.connect() as connection:
-            if (lexicon := load_lexicon(connection)) is None:
-                raise WsdError("the database has no lexicon")
-        self.lexicon = lexicon
+        self.inventory = cache(partial(load_inventory, self.connection))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        if (lexicon := load_lexicon(self.connection)) is None:
+            raise WsdError("the database has no lexicon")
+        return lexicon
 
     def measure(self, name: str) -> Measure:
         measure = load_measure(self.lexicon, name)
@@ -54,14 +65,9 @@ class Toolbox:
         found = self.resource(MODEL, name)
         return _open_encoder(self.engine, found.id, found.checksum or "", dtype)
 
-    def _read_inventory(self, dataset_id: int) -> Inventory:
-        with self.engine.connect() as connection:
-            return load_inventory(connection, dataset_id)
-
     def _find(self, namespace: str, name: str) -> Resource:
-        with self.engine.connect() as connection:
-            if (found := resources.find(connection, namespace, name)) is None:
-                raise WsdError(f"the {namespace} {name!r} is gone")
+        if (found := resources.find(self.connection, namespace, name)) is None:
+            raise WsdError(f"the {namespace} {name!r} is gone")
         return found
 
 

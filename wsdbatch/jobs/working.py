@@ -92,8 +92,8 @@ def _attempt(engine: Engine, lease: Lease) -> int:
                 engine, lease, lease.error or "its worker died or stopped answering", pieces
             )
     try:
-        with _holding(engine, lease):
-            return leases.complete(engine, lease, task.do(lease, Toolbox(engine)))
+        with _holding(engine, lease), Toolbox(engine) as toolbox:
+            return leases.complete(engine, lease, task.do(lease, toolbox))
     except LeaseLostError:
         return 0
     except Exception as error:

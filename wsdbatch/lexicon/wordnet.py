@@ -78,6 +78,7 @@ class WordNet:
         self._folder = folder
         self._index = (folder / "index.sense").read_text("ascii").splitlines()
         self.senses = lru_cache(maxsize=2**18)(self._find_senses)
+        self.synsets_of = lru_cache(maxsize=2**18)(self._find_synsets)
         self.synset = lru_cache(maxsize=2**17)(self._read_synset)
 
     def sense(self, key: str) -> Sense | None:
@@ -95,9 +96,6 @@ class WordNet:
     def starts_phrase(self, *words: str) -> bool:
         """Whether a lemma of several parts begins as one of these does."""
         return any(_BREAK.split(word)[0] in self._first_words for word in words)
-
-    def synsets_of(self, word: Word) -> list[int]:
-        return [sense.synset for sense in self.senses(word)]
 
     def ancestors(self, synset: int) -> list[int]:
         """Every hypernym up to the top, nearest first, each once even in a loop."""
@@ -135,6 +133,9 @@ class WordNet:
         senses = self._starting_with(f"{word.lemma}%")
         wanted = (s for s in senses if not word.pos or pos_of_synset(s.synset) == word.pos)
         return tuple(sorted(wanted, key=lambda sense: sense.number))
+
+    def _find_synsets(self, word: Word) -> tuple[int, ...]:
+        return tuple(sense.synset for sense in self.senses(word))
 
     def _starting_with(self, prefix: str) -> Iterator[Sense]:
         for position in range(bisect_left(self._index, prefix), len(self._index)):

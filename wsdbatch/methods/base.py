@@ -21,7 +21,8 @@ from wsdbatch.thesauri.model import Thesaurus
 class Resources(Protocol):
     """All that a method can reach."""
 
-    lexicon: Lexicon
+    @property
+    def lexicon(self) -> Lexicon: ...
 
     def measure(self, name: str) -> Measure:
         """The measure behind the similarity cache."""
@@ -75,6 +76,7 @@ class Method:
 
     version: ClassVar[int] = 1  # raise it whenever an answer changes
     rests_on: ClassVar[str] = str(measures.VERSION)  # the versions of other code that it calls
+    encodes_ahead: ClassVar[bool] = False  # whether its jobs begin with `jobs/encoding.py`
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 

@@ -51,6 +51,7 @@ WEIGHTS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Neural(Method):
+    encodes_ahead = True
     rests_on = f"{Method.rests_on}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
 
     model: str = parameter(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,8 @@ def best_of_words(
     """sim(s, t) = max over the senses x of t of measure(s, x), for words given as their synsets."""
     if not words:
         return np.zeros((len(synsets), 0))
-    distinct, places = np.unique(np.concatenate(words), return_inverse=True)
+    senses = np.fromiter(chain.from_iterable(words), np.int32)
+    distinct, places = np.unique(senses, return_inverse=True)
     scores = measure(synsets, distinct.tolist())[:, places]
     starts = np.cumsum([0, *map(len, words[:-1])])
     return np.maximum.reduceat(scores, starts, axis=1).astype(np.float64)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 Vector = NDArray[np.float32]
 
@@ -19,6 +18,7 @@ class WordSpace:
     ) -> None:
         self.words = words
         self.matrix = matrix
+        self.is_sparse = not isinstance(matrix, np.ndarray)
         self.dimensions_are_words = dimensions_are_words
         self.row_of = {word: row for row, word in enumerate(words)}
 
@@ -42,7 +42,7 @@ class WordSpace:
 
     def cosines(self, vector: Vector) -> Vector:
         """Each row's cosine with a vector that is not empty."""
-        if sparse.issparse(self.matrix):
+        if self.is_sparse:
             used = np.flatnonzero(vector)
             products = self._columns[:, used] @ vector[used]
         else:
@@ -54,7 +54,7 @@ class WordSpace:
         return sorted({self.row_of[lemma] for lemma in lemmas if lemma in self.row_of})
 
     @cached_property
-    def _columns(self) -> sparse.csc_array:
+    def _columns(self) -> Any:
         return self.matrix.tocsc()
 
     @cached_property

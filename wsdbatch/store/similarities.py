@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Engine, Table, text
+from sqlalchemy import Connection, Table, text
 
 from wsdbatch.lexicon.words import Word
 from wsdbatch.similarity.measures import VERSION, Matrix, Measure, WordMeasure
@@ -42,9 +42,9 @@ _CONTENTS = """
 class SimilarityCache:
     """Reads what any worker has computed, and keeps the rest until `save` appends it."""
 
-    def __init__(self, engine: Engine) -> None:
-        # No lock is held while computing, where a slow worker would hold up `clear_cache`.
-        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
+    def __init__(self, connection: Connection) -> None:
+        """It commits each statement, so that a slow worker cannot hold up `clear_cache`."""
+        self._connection = connection
         self._fresh: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
 
     def of_senses(
@@ -88,16 +88,13 @@ class SimilarityCache:
         return np.array([known[own] for own in names])
 
     def save(self) -> None:
-        if self._fresh:
-            with self._engine.connect() as connection:
-                if connection.scalar(text(_SIZE)) < MAX_BYTES:
-                    for table, rows in self._fresh.items():
-                        copy_rows(connection, table, rows)
-            self._fresh.clear()
+        if self._fresh and self._connection.scalar(text(_SIZE)) < MAX_BYTES:
+            for table, rows in self._fresh.items():
+                copy_rows(self._connection, table, rows)
+        self._fresh.clear()
 
     def _read(self, query: str, *parameters: Any) -> list[Any]:
-        with self._engine.connect() as connection:
-            return binary_rows(connection, query, *parameters)
+        return binary_rows(self._connection, query, *parameters)
 
 
 def _names(words: Sequence[Word]) -> str:

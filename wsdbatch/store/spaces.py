@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sqlalchemy import Connection, func, select
 
 from wsdbatch.spaces.space import WordSpace
@@ -20,7 +19,7 @@ def save_space(connection: Connection, space_id: int, space: WordSpace) -> None:
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for number, lemma in enumerate(space.words):
-            if sparse.issparse(matrix):
+            if space.is_sparse:
                 cells = slice(*matrix.indptr[number : number + 2])
                 dimensions, weights = matrix.indices[cells].astype("<i4"), matrix.data[cells]
                 checksum.update(dimensions.tobytes())
@@ -37,6 +36,8 @@ def save_space(connection: Connection, space_id: int, space: WordSpace) -> None:
 
 
 def load_space(connection: Connection, space_id: int) -> WordSpace:
+    from scipy import sparse  # slow to import, and `submit` needs none
+
     details = resources.by_id(connection, space_id).details
     columns = space_rows.c
     query = (
