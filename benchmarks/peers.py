@@ -9,6 +9,8 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from importlib import import_module
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,9 @@ from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
 from wsdbatch.datasets.model import Dataset, Example
 from wsdbatch.files import numbered_lines
+from wsdbatch.jobs.following import finish
+from wsdbatch.jobs.request import Request
+from wsdbatch.jobs.submission import submit
 from wsdbatch.lexicon.wordnet import OFFSETS, synset_id
 from wsdbatch.lexicon.words import Word
 from wsdbatch.local import nltk_data
@@ -27,7 +32,7 @@ from wsdbatch.similarity.measures import load_measure, score_pairs
 from wsdbatch.store import resources
 from wsdbatch.store.spaces import load_space
 
-PAIRS = 100_000
+ROWS, COLUMNS = 200, 500
 
 
 def _give_nltk_its_data(folder: Path) -> None:
@@ -39,6 +44,8 @@ def _give_nltk_its_data(folder: Path) -> None:
     if folder.exists():
         return
     shutil.copytree(wordnet_30_dir, folder / "corpora/wordnet")
+    # Its data files have other line ends, which NLTK cannot seek in.
+    shutil.copytree(nltk_data.nltk_part("wordnet"), folder / "corpora/wordnet", dirs_exist_ok=True)
     tagger = json.loads((local_lexicon().folder / "tagger.json").read_bytes())
     name = "averaged_perceptron_tagger_eng"
     files = {
@@ -53,26 +60,28 @@ def _give_nltk_its_data(folder: Path) -> None:
         (folder / path).write_text(content)
 
 
-def lesk(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
-    """pywsd is called as its manual shows, on each sentence. Its start-up is not counted."""
+def lesk(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
+    """pywsd is called as its manual shows, on each sentence. First both sides are loaded already;
+    then ours is a command, and theirs has the time of its import added.
+    """
     _give_nltk_its_data(bench.private.home / "nltk_data")
-    from pywsd.lesk import adapted_lesk
-
+    loading, pywsd = timed(partial(import_module, "pywsd.lesk"))
     lexicon = local_lexicon()
     dataset = DATASETS["senseval2"](lexicon)
 
     def theirs() -> list[Any]:
         return [
-            adapted_lesk(" ".join(token.text for token in one.sentence), *one.word)
+            pywsd.adapted_lesk(" ".join(token.text for token in one.sentence), *one.word)
             for one in dataset.instances()
         ]
 
-    def ours() -> list[dict[str, Any]]:
-        return bench.evaluate("senseval2", "lesk")
+    def ours() -> None:
+        finish(bench.service, submit(bench.service, Request("senseval2", "lesk", {}, fresh=True)))
 
     ours()  # loads the data set
     bench("cache", "clear")
-    seconds, (run,) = timed(ours, repeats=5)
+    seconds, _ = timed(ours, repeats=5)
+    command_seconds, (run,) = timed(partial(bench.evaluate, "senseval2", "lesk"), repeats=5)
     their_seconds, synsets = timed(theirs)
     require(run["total"] == len(synsets), "other instances")
     right = sum(
@@ -83,32 +92,40 @@ def lesk(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     f1 = 2 * right / (len(synsets) + sum(synset is not None for synset in synsets))
     check = f"F1 {run['f1']:.3f} against {f1:.3f}"
     yield Ratio("lesk on senseval2", "pywsd", seconds, their_seconds, check, faster=10)
+    whole = command_seconds, loading + their_seconds
+    yield Ratio("the same, as a command", "pywsd with its start-up", *whole, check, faster=10)
 
 
-def similarity(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
-    """Random pairs of the nouns that have counts, since the two treat a count of zero apart."""
+def similarity(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
+    """On random nouns that have counts, since the two treat a count of zero differently."""
     _give_nltk_its_data(bench.private.home / "nltk_data")
     from nltk.corpus import wordnet, wordnet_ic
 
     lexicon, counts = local_lexicon(), wordnet_ic.ic("ic-semcor.dat")
-    counted = sorted(offset for offset, count in counts["n"].items() if offset and count)
-    synsets = {offset: wordnet.synset_from_pos_and_offset("n", offset) for offset in counted}
+    synsets = {
+        synset_id("n", offset): wordnet.synset_from_pos_and_offset("n", offset)
+        for offset, count in counts["n"].items()
+        if offset and count
+    }
     draw = random.Random(0)
-    offsets = [draw.sample(counted, 2) for _ in range(PAIRS)]
-    firsts, seconds = ([synset_id("n", pair[at]) for pair in offsets] for at in (0, 1))
+    rows, columns = draw.sample(list(synsets), ROWS), draw.sample(list(synsets), COLUMNS)
+    scattered = [draw.choices(list(synsets), k=ROWS * COLUMNS) for _ in range(2)]
+
+    def ratio(name: str, work: str, ours: Any, pairs: list[tuple[int, int]]) -> Ratio:
+        measure = getattr(wordnet, f"{name}_similarity")
+        seconds, scores = timed(ours, repeats=5)
+        theirs, expected = timed(
+            lambda: [measure(synsets[a], synsets[b], counts) for a, b in pairs]
+        )
+        agree = np.isclose(scores.ravel(), expected, rtol=1e-6).sum()
+        require(agree > 0.999 * len(pairs), f"{name} agrees on {agree} pairs only")
+        return Ratio(f"{name} on {work}", "NLTK", seconds, theirs, f"{agree:,} equal", faster=100)
+
     for name in "res", "lin", "jcn":
-        ours = partial(score_pairs, load_measure(lexicon, name), firsts, seconds)
-        their_measure = getattr(wordnet, f"{name}_similarity")
-
-        def theirs(measure: Any = their_measure) -> list[float]:
-            return [measure(synsets[a], synsets[b], counts) for a, b in offsets]
-
-        our_seconds, scores = timed(ours, repeats=5)
-        their_seconds, expected = timed(theirs)
-        agree = np.isclose(scores, expected, rtol=1e-6).sum()
-        require(agree > 0.999 * PAIRS, f"{name} agrees on {agree} pairs only")
-        work, check = f"{name} on {PAIRS:,} pairs", f"{agree:,} equal"
-        yield Ratio(work, "NLTK", our_seconds, their_seconds, check, faster=100)
+        ours = partial(load_measure(lexicon, name), rows, columns)
+        yield ratio(name, f"{ROWS} × {COLUMNS} senses", ours, list(product(rows, columns)))
+    ours = partial(score_pairs, load_measure(lexicon, "res"), *scattered)
+    yield ratio("res", "a list of as many pairs", ours, list(zip(*scattered, strict=True)))
 
 
 def count_plainly(corpus: Sequence[Path], least: int) -> Counter[tuple[str, str]]:

@@ -4,14 +4,16 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from tqdm import tqdm
-
 
 def notice(message: str) -> None:
+    from tqdm import tqdm  # slow to import, and `status` needs none
+
     tqdm.write(message, file=sys.stderr)
 
 
 def bar(label: str, items: Iterable[Any] | None = None, **options: Any) -> Any:
     """A progress bar that stays hidden for quick work, and redraws seldom in a log file."""
+    from tqdm import tqdm
+
     interval = 0.2 if sys.stderr.isatty() else 5
     return tqdm(items, desc=label, delay=1, mininterval=interval, miniters=0, **options)

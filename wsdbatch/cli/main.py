@@ -1,5 +1,6 @@
 """The `wsdbatch` command, and the way its errors reach the user."""
 
+import atexit
 import gc
 import io
 import os
@@ -67,6 +68,7 @@ def main() -> None:
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ[f"{library}_NUM_THREADS"] = "1"
     gc.set_threshold(100_000)  # reading a corpus makes millions of tuples, and no cycles
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second on its last collection
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read
     try:

@@ -95,24 +95,33 @@ class InformationContent:
     def __init__(self, taxonomy: Taxonomy, name: str) -> None:
         self._taxonomy = taxonomy
         self._formula = FORMULAS[name]
+        slots = _slot(taxonomy.synsets)  # a table is several times quicker than a search
+        self._places = np.zeros(slots.max() + 1, np.int32)
+        self._places[slots] = np.arange(len(slots))
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
         return self.pairs(np.reshape(rows, (-1, 1)), columns)
 
     def pairs(self, firsts: ArrayLike, seconds: ArrayLike) -> Floats:
         """The score of each first synset with its second, broadcast as in NumPy."""
-        synsets, ic, totals, *paths = self._taxonomy
-        places = (synsets.searchsorted(np.asarray(ids, np.int32)) for ids in (firsts, seconds))
-        one, other = np.broadcast_arrays(*places)
-        shared = _shared(one.flatten(), other.flatten(), ic, *paths).reshape(one.shape)
+        _, ic, totals, *paths = self._taxonomy
+        firsts, seconds = np.asarray(firsts, np.int32), np.asarray(seconds, np.int32)
+        one, other = self._places[_slot(firsts)], self._places[_slot(seconds)]
+        flat = [places.flatten() for places in np.broadcast_arrays(one, other)]
+        shared = _shared(*flat, ic, *paths).reshape(np.broadcast(one, other).shape)
         scores = self._formula(ic[one], ic[other], shared, totals[other])
-        return np.where(synsets[one] // OFFSETS == synsets[other] // OFFSETS, scores, 0.0)
+        return np.where(firsts // OFFSETS == seconds // OFFSETS, scores, 0.0)
+
+
+def _slot(synsets: Integers) -> Integers:
+    """Small numbers that still tell synsets apart: each has over 32 bytes of WordNet's files."""
+    return synsets % OFFSETS // 32 * 4 + (synsets // OFFSETS - 1)
 
 
 @njit(cache=True, nogil=True)
 def _shared(
-    firsts: NDArray[np.intp],
-    seconds: NDArray[np.intp],
+    firsts: Integers,
+    seconds: Integers,
     ic: Floats,
     paths: Integers,
     starts: Integers,
@@ -121,10 +130,12 @@ def _shared(
     """The highest IC among the places where a path from each synset first meets the other."""
     shared = np.zeros(len(firsts))
     on_path = np.full(len(ic), -1, np.int32)  # the latest path that went through each synset
+    marked = -1
     for pair, first in enumerate(firsts):
         for path in range(paths[first], paths[first + 1]):
-            for at in range(starts[path], starts[path + 1]):
-                on_path[steps[at]] = path
+            if path != marked:
+                for at in range(starts[path], starts[path + 1]):
+                    on_path[steps[at]] = marked = path
             for other in range(paths[seconds[pair]], paths[seconds[pair] + 1]):
                 for at in range(starts[other], starts[other + 1]):
                     if on_path[steps[at]] == path:

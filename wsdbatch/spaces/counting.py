@@ -38,10 +38,11 @@ class Shard(NamedTuple):
 
 def lemmatise(text: str, lexicon: Lexicon) -> Shard:
     """The text is cut as bytes, which is quick, and each distinct piece is then looked at once."""
-    spaced = text.encode().translate(_SPACING)
-    spaced = spaced.replace(b"\n\n", b" %b " % _DOCUMENT).replace(b"\n", b" %b " % _LINE)
+    spaced = text.encode().translate(_SPACING).replace(b"\n\n", b" %b " % _DOCUMENT)
+    # A line at a time: a million pieces at once would not stay in the processor's cache.
+    lines = map(bytes.split, spaced.replace(b"\n", b" %b\n" % _LINE).split(b"\n"))
     pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {_LINE: 0, _DOCUMENT: 1})
-    in_text = np.fromiter(map(pieces.__getitem__, spaced.split()), np.int32)
+    in_text = np.fromiter(map(pieces.__getitem__, chain.from_iterable(lines)), np.int32)
     lemmas: dict[str, int] = defaultdict(counter().__next__)
     found = list(map(_lemma_finder(lexicon), islice(pieces, 2, None)))
     numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
@@ -61,6 +62,9 @@ def _joined(
 def _lemma_finder(lexicon: Lexicon) -> Callable[[bytes], tuple[str, ...]]:
     @lru_cache(maxsize=2**19)
     def lemmas_in(piece: bytes) -> tuple[str, ...]:
+        if piece.isalpha():  # as most are
+            lemma = lexicon.content_lemma(piece.decode())
+            return (lemma,) if lemma else ()
         forms = _WORD.findall(unicodedata.normalize("NFKC", piece.decode()).lower())
         return tuple(filter(None, map(lexicon.content_lemma, forms)))
 
