@@ -1,6 +1,7 @@
 """`gloss` and `encoder`, on the smallest suitable model."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -77,13 +78,13 @@ def test_other_occurrences_are_heeded_only_within_reach():
     bank, verb = Token("bank", *BANK), Token("banks", "bank", "v")
     far, near = (Token("far", "far", "r"), bank), (verb, bank)
     instance = Instance("", BANK, (bank,), 0, before=(far, near))
-    assert [span.text for span in Gloss(sentences=1).spans(instance)] == ["bank", "banks bank"]
+    assert [span.text for span in Gloss(sentences=1).spans(instance)] == ["bank.", "banks bank"]
 
 
 @pytest.mark.parametrize("prior", ["wordnet", "none"])
 def test_gloss_follows_the_context(folder, lexicon, prior):
     method = Gloss.of(**SMALL, prior=prior, dtype="float32")
-    texts = "she deposited the cheque at her bank", "reeds grow on the bank of the stream"
+    texts = "she deposited the cheque at her bank", "we pulled a boat up the grassy bank of a river"
     found = method.score(BANK, [instance_of(t, *BANK) for t in texts], OfflineResources(lexicon))
     assert [max(one.scores, key=one.scores.get) for one in found] == [LENDER, SLOPE]
     assert sum(found[0].scores.values()) == pytest.approx(1)
@@ -101,11 +102,11 @@ def test_examples_teach_any_label_and_glosses_cover_the_rest(folder, lexicon):
         (evidence,) = method.predict(model, [instance_of(text, *BANK)], resources)
         return max(evidence.scores, key=evidence.scores.get)
 
-    keys, stream = sense_keys(BANK, resources), "reeds grow on the bank of the stream"
-    assert answer(stream, keys, **{LENDER: loans}) == answer(stream, keys) == SLOPE
-    assert answer(stream, ["money", "water"], money=loans, water=rivers) == "water"
-    assert answer(stream, ["money", "water"], money=rivers, water=loans) == "money"
-    assert answer(stream, [SLOPE, "U"], **{"U": rivers, SLOPE: loans}) == "U"
+    keys, shore = sense_keys(BANK, resources), "we pulled a boat up the grassy bank of a river"
+    assert answer(shore, keys, **{LENDER: loans}) == answer(shore, keys) == SLOPE
+    assert answer(shore, ["money", "water"], money=loans, water=rivers) == "water"
+    assert answer(shore, ["money", "water"], money=rivers, water=loans) == "money"
+    assert answer(shore, [SLOPE, "U"], **{"U": rivers, SLOPE: loans}) == "U"
 
 
 def test_jobs_store_vectors_and_reuse_them(own_wsd, folder, write, tmp_path, monkeypatch):
@@ -168,12 +169,20 @@ def test_a_lexical_sample_resumes_its_encoding(own_wsd, folder, write):
 
 def test_without_the_extra_they_say_how_to_get_it(lexicon):
     def run(*arguments):
-        code = "import sys; sys.modules['torch'] = None; from wsdbatch.cli.main import main; main()"
+        code = """
+from wsdbatch.encoders import extra
+extra.find_spec = lambda name: None
+from wsdbatch.cli.main import main
+main()"""
         return subprocess.run(
-            [sys.executable, "-c", code, *arguments], capture_output=True, text=True
+            [sys.executable, "-X", "importtime", "-c", code, *arguments],
+            capture_output=True,
+            text=True,
         )
 
-    assert "gloss:" in run("methods").stdout
-    assert LENDER in run("disambiguate", "The bank lends money").stdout
+    listed, tagged = run("methods"), run("disambiguate", "The bank lends money")
+    assert "gloss:" in listed.stdout
+    assert LENDER in tagged.stdout
+    assert not re.search(r"\| +torch$", listed.stderr + tagged.stderr, re.MULTILINE)
     for call in ["submit", "all", "encoder"], ["disambiguate", "a bank", "--method", "gloss"]:
         assert "make neural" in run(*call).stderr

@@ -1,9 +1,12 @@
 """The package as others install it: from a wheel or a git URL, and run outside the checkout."""
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -45,15 +48,33 @@ def test_a_git_url_installs_what_the_wheel_does(from_wheel, tmp_path):
     assert {path.name for path in from_wheel.iterdir() if not path.suffix} == {"bin", "wsdbatch"}
 
 
-def test_the_wheel_runs_the_demo(from_wheel, programs, lexicon, tmp_path):
-    settings = {"PYTHONPATH": str(from_wheel), "WSDBATCH_HOME": str(tmp_path / "home")}
-    options = {"env": os.environ | settings, "cwd": tmp_path}
+@pytest.fixture(scope="module")
+def installed(from_wheel, programs, lexicon, tmp_path_factory):
+    """Runs the wheel's command in an empty folder, with a home of its own."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    settings = {"PYTHONPATH": str(from_wheel), "WSDBATCH_HOME": str(folder / "home")}
+    options = {"env": os.environ | settings, "cwd": folder}
     where = "from wsdbatch.store.database import MIGRATIONS; print(MIGRATIONS)"
     assert run(sys.executable, "-c", where, **options).startswith(str(from_wheel))
-    try:
-        out = run(from_wheel / "bin/wsdbatch", "demo", **options)
-    finally:
-        run(from_wheel / "bin/wsdbatch", "down", **options)
-    assert "flattered" in out
-    assert "from word_scores" in out
-    assert any(line.startswith("person ") for line in out.splitlines())
+    command = partial(run, from_wheel / "bin/wsdbatch", **options)
+    yield command
+    command("down")
+
+
+@pytest.fixture(scope="module")
+def demo(installed):
+    return installed("demo")
+
+
+def test_the_wheel_runs_the_demo(demo):
+    assert "flattered" in demo
+    assert "from word_scores" in demo
+    assert any(line.startswith("person ") for line in demo.splitlines())
+
+
+def test_the_readmes_commands_follow_it(installed, demo, mirror):
+    lines = re.findall(r"^wsdbatch (.*)", (CHECKOUT / "README.md").read_text(), re.MULTILINE)
+    tagged, runs, words, *_ = [installed(*shlex.split(line)) for line in lines]
+    assert "tracked_vehicle%1:06:00::" in tagged
+    assert runs.count(" done ") == 6
+    assert words.splitlines()[2].startswith("cell ")

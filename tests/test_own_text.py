@@ -30,10 +30,8 @@ def found(paths, lexicon, **options):
         ("THE DOGS BARKED", "dog.n bark.v"),
         ("It ain't a _bank_", "bank.n"),
         ("They hoped to found a re\u0301sume\u0301", "hope.v found.v resume.n"),
-        (
-            "A dog-loving cafe\u00ad in the U.S. shut.It won",
-            "dog.n love.v cafe.n u.s..n shut.v win.v",
-        ),
+        ("A dog-loving ca\u00adfe in the U.S. won", "dog.n love.v cafe.n u.s..n win.v"),
+        ("They fed the dog.It barked", "feed.v dog.n bark.v"),
         ("zorp 12 , of the", ""),
     ],
 )

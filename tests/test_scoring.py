@@ -115,3 +115,8 @@ def test_the_form_of_a_key(write, key, first):
 def test_bad_sense_maps(write, content):
     with pytest.raises(FileFormatError, match="line 2"):
         read_sensemap(write("map", content))
+
+
+def test_a_column_of_remarks_is_not_taken_for_senses(write):
+    with pytest.raises(FileFormatError, match="name the columns"):
+        read_key(write("key", "t0,dog%1:05:00::,sure\nt1,cat%1:05:00::,check this\n"))

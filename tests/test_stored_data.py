@@ -12,6 +12,7 @@ from wsdbatch.store.database import upgrade
 
 # One dump for each released schema, with a tiny data set, thesaurus and space, and no WordNet.
 # Job 1 built the space, jobs 2 and 3 are finished evaluations, and job 4 is queued.
+# From 0003 on, it also has a text of one's own.
 RELEASED = sorted((Path(__file__).parent / "released").glob("*.sql"))
 
 

@@ -98,3 +98,8 @@ def test_lins_similarity_by_hand():
         "tea": [("milk", expected)],
         "milk": [("tea", expected)],
     }
+
+
+def test_a_full_stop_ends_a_list_but_not_an_abbreviation(write):
+    entries = read_thesaurus([write("typed", "car: auto, tram.\nstates: America, U.S.\n")])
+    assert [entry.neighbours for entry in entries] == [["auto", "tram"], ["america", "u.s."]]

@@ -7,7 +7,7 @@ once for each file.
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +65,7 @@ def read_key(path: Path, encoding: str = UTF8) -> list[KeyLine]:
             raise FileFormatError(path, number, f"{cut[0][:100]!r} is not a whole sense key")
         if set(lines.setdefault((item, line.id), line).tags) != set(tags):
             raise FileFormatError(path, number, f"{line.id[:100]!r} already has other senses")
+    _refuse_remarks([line.tags for line in lines.values()], path)
     return list(lines.values())
 
 
@@ -109,11 +110,14 @@ def read_answers(
         raise FileFormatError(
             path, None, f"no line answers an instance, as `{example} SENSE` would"
         )
-    mixed = [tags for tags in weights.values() if has_key(tags) and any(map(_is_word, tags))]
-    if 2 * len(mixed) > len(weights):
+    _refuse_remarks(weights.values(), path)
+    return Answers(weights, ignored["unmatched"], ignored["repeated"], ignored["empty"])
+
+
+def _refuse_remarks(lines: Collection[Collection[str]], path: Path) -> None:
+    if 2 * sum(has_key(tags) and any(map(_is_word, tags)) for tags in lines) > len(lines):
         problem = "most lines have more than senses; name the columns, as in id,sense,note"
         raise FileFormatError(path, None, problem)
-    return Answers(weights, ignored["unmatched"], ignored["repeated"], ignored["empty"])
 
 
 def _is_word(tag: str) -> bool:

@@ -14,6 +14,7 @@ from wsdbatch.thesauri.lin import HEAD, parse_weight, read_lin
 from wsdbatch.thesauri.model import Entry, merged, ranked_entry
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")  # but not the dot of Mr. or U.S.
 _OPENING = 20  # lines that show the format
 _WIDEST_TABLE = 6  # columns; a longer line is a list of words
 _COLUMNS = {
@@ -93,9 +94,8 @@ def _weighted(rows: Iterable[Row], path: Path) -> Iterator[Entry]:
 def _listed(rows: Iterable[Row]) -> Iterator[Entry]:
     """A line belongs to its first word. One with no other word, such as a title, says nothing."""
     for at, (_, cells) in enumerate(rows):
-        terms = [
-            lemma for term in re.split(r"[,;]|: ", ",".join(cells)) if (lemma := as_lemma(term))
-        ]
+        line = _FULL_STOP.sub("", ",".join(filter(None, cells)))
+        terms = list(filter(None, map(as_lemma, re.split(r"[,;]|: ", line))))
         is_header = at < HEADING and column_names(terms, _COLUMNS) == ["word", "neighbour"]
         head, *related = dict.fromkeys(terms or [""])
         if related and not is_header:
