@@ -22,7 +22,7 @@ from wsdbatch.store.reuse import reuse_answers
 from wsdbatch.store.tables import runs
 
 CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
-SMALLEST_CHUNK, LARGEST_CHUNK = 100, 1000  # instances
+SMALLEST_CHUNK, LARGEST_CHUNK = 200, 1000  # instances; a chunk costs as much as some 50 of lesk
 MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
 
 
