@@ -12,8 +12,8 @@ from benchmarks.bench import Bench, own_services
 from benchmarks.ratios import timed
 from wsdbatch.local.daemons import Daemon
 
-JOB = "semcor", "first-sense", "--pos", "v"
-SIZES = 20, 1000
+JOB = "semcor", "first-sense", "--pos", "r"
+SIZES = 50, 1000
 COMMITS = 500
 
 

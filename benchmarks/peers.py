@@ -185,13 +185,16 @@ def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
         is_right = np.array([np.isin(labels, own) for own in seen_gold])
         model, inputs = method.training_inputs([method.features(one, lexicon) for one in seen])
         scored = method.scoring_inputs(model, unseen, lexicon)
-        problems.append((inputs, is_right, scored, labels, gold))
+        problems.append((_narrow(inputs), is_right, _narrow(scored), labels, gold))
 
     def by_lvq(inputs: Any, is_right: Any, unseen: Any) -> Any:
         return (unseen @ method.prototypes(inputs, is_right).T).argmax(axis=1)
 
     def by_svm(inputs: Any, is_right: Any, unseen: Any) -> Any:
-        return LinearSVC().fit(inputs, is_right.argmax(axis=1)).predict(unseen)
+        classes = is_right.argmax(axis=1)
+        if len(set(classes)) == 1:  # which LinearSVC refuses
+            return np.full(unseen.shape[0], classes[0])
+        return LinearSVC().fit(inputs, classes).predict(unseen)
 
     def recall(learner: Any) -> float:
         right = 0
@@ -205,6 +208,12 @@ def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
         )
     check = f"recall {ours:.3f} against {theirs:.3f}"
     yield Ratio("lvq, training and scoring", "LinearSVC", seconds, their_seconds, check, faster=1)
+
+
+def _narrow(matrix: Any) -> Any:
+    """With the 32-bit indices that LinearSVC insists on."""
+    matrix.indices, matrix.indptr = matrix.indices.astype("i4"), matrix.indptr.astype("i4")
+    return matrix
 
 
 def _by_word(dataset: Dataset, reach: int) -> dict[Word, list[Example]]:

@@ -56,7 +56,7 @@ def wait(service: Service, job_id: int) -> Status:
                 if news and news not in said and len(said) < 10:
                     notice(news)
                     said.add(news)
-                time.sleep(0.05)
+                time.sleep(min(0.05 + job["seconds"] / 50, 0.5))  # a long job is asked less often
                 job = _poll(service, job_id)
             if job["state"] not in ("failed", "cancelled"):
                 progress.update(progress.total - progress.n)

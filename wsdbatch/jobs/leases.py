@@ -70,6 +70,11 @@ _CLAIM = f"""
         task, spec
 """
 _HELD = "job_id = :job_id and stage = :stage and start = :start and token = :token"
+_STAGE_GOES_ON = """
+    select true from chunks
+    where job_id = :job_id and stage = :stage and state <> 'done' and state <> 'failed'
+    order by start desc limit 1
+"""
 # The first stage that has chunks still to do, or whose failures keep the later ones from starting.
 _NEXT_STAGE = """
     select stage, count(*) filter (where state <> 'failed')
@@ -197,6 +202,8 @@ def _advance(connection: Connection, lease: Lease) -> int:
     job = {"job_id": lease.job_id}
     # One worker at a time, so that the last to finish sees what the others have committed.
     connection.execute(text("select from jobs where id = :job_id for no key update"), job)
+    if connection.scalar(text(_STAGE_GOES_ON), lease._asdict()):
+        return 0
     stage, left = connection.execute(text(_NEXT_STAGE), job).first() or (None, 0)
     if not left:
         failures = connection.scalar(text(_FAILURES), job)

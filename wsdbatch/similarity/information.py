@@ -18,6 +18,7 @@ from wsdbatch.lexicon.wordnet import HYPERNYMS, OFFSETS, WordNet, pos_of_synset,
 from wsdbatch.similarity.overlap import Integers
 
 Floats = NDArray[np.float64]
+Places = NDArray[np.uint32]
 
 
 def resnik(ic1: Floats, ic2: Floats, shared: Floats, total: Floats) -> Floats:
@@ -108,7 +109,9 @@ class InformationContent:
         firsts, seconds = np.asarray(firsts, np.int32), np.asarray(seconds, np.int32)
         one, other = self._places[_slot(firsts)], self._places[_slot(seconds)]
         flat = [places.flatten() for places in np.broadcast_arrays(one, other)]
-        shared = _shared(*flat, ic, *paths).reshape(np.broadcast(one, other).shape)
+        # Unsigned indexes spare the kernel a test for negative ones at every step.
+        unsigned = (array.view(np.uint32) for array in [*flat, *paths])
+        shared = _shared(ic, *unsigned).reshape(np.broadcast(one, other).shape)
         scores = self._formula(ic[one], ic[other], shared, totals[other])
         return np.where(firsts // OFFSETS == seconds // OFFSETS, scores, 0.0)
 
@@ -120,25 +123,22 @@ def _slot(synsets: Integers) -> Integers:
 
 @njit(cache=True, nogil=True)
 def _shared(
-    firsts: Integers,
-    seconds: Integers,
-    ic: Floats,
-    paths: Integers,
-    starts: Integers,
-    steps: Integers,
+    ic: Floats, firsts: Places, seconds: Places, paths: Places, starts: Places, steps: Places
 ) -> Floats:
     """The highest IC among the places where a path from each synset first meets the other."""
     shared = np.zeros(len(firsts))
     on_path = np.full(len(ic), -1, np.int32)  # the latest path that went through each synset
     marked = -1
-    for pair, first in enumerate(firsts):
+    for pair in range(len(firsts)):
+        first, second, best = firsts[pair], seconds[pair], 0.0
         for path in range(paths[first], paths[first + 1]):
             if path != marked:
                 for at in range(starts[path], starts[path + 1]):
                     on_path[steps[at]] = marked = path
-            for other in range(paths[seconds[pair]], paths[seconds[pair] + 1]):
+            for other in range(paths[second], paths[second + 1]):
                 for at in range(starts[other], starts[other + 1]):
                     if on_path[steps[at]] == path:
-                        shared[pair] = max(shared[pair], ic[steps[at]])
+                        best = max(best, ic[steps[at]])
                         break
+        shared[pair] = best
     return shared
