@@ -6,15 +6,20 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
 
+from wsdbatch.jobs.following import finish
+from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.service import Service
+from wsdbatch.jobs.submission import submit
 from wsdbatch.local.daemons import wait_for
 from wsdbatch.local.services import PrivateServices
+from wsdbatch.store.results import job_results
 
 
 class Bench:
@@ -43,6 +48,13 @@ class Bench:
     def evaluate(self, *arguments: object) -> list[dict[str, Any]]:
         """From the command to the scores, reusing no answers."""
         return self.rows("submit", *arguments, "--fresh", "--wait")
+
+    def evaluate_from_python(self, request: Request) -> list[dict[str, Any]]:
+        """The same without the second that a command takes to start."""
+        job_id = submit(self.service, replace(request, fresh=True))
+        finish(self.service, job_id)
+        with self.service.engine.connect() as connection:
+            return job_results(connection, [job_id]).dicts()
 
     def restart(self, workers: int) -> None:
         """New workers, which are ready and have nothing in memory."""

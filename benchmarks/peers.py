@@ -20,9 +20,7 @@ from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
 from wsdbatch.datasets.model import Dataset, Example
 from wsdbatch.files import numbered_lines
-from wsdbatch.jobs.following import finish
 from wsdbatch.jobs.request import Request
-from wsdbatch.jobs.submission import submit
 from wsdbatch.lexicon.wordnet import OFFSETS, synset_id
 from wsdbatch.lexicon.words import Word
 from wsdbatch.local import nltk_data
@@ -75,9 +73,7 @@ def lesk(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
             for one in dataset.instances()
         ]
 
-    def ours() -> None:
-        finish(bench.service, submit(bench.service, Request("senseval2", "lesk", {}, fresh=True)))
-
+    ours = partial(bench.evaluate_from_python, Request("senseval2", "lesk", {}))
     ours()  # loads the data set
     bench("cache", "clear")
     seconds, _ = timed(ours, repeats=5)

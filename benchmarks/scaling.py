@@ -6,16 +6,19 @@ from functools import partial
 from pathlib import Path
 from subprocess import run
 from sys import executable
+from typing import Any
 
 from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
 from wsdbatch.corpora.texts import file_lines
+from wsdbatch.jobs.request import Request
 from wsdbatch.local.builtins import DATASETS
 from wsdbatch.local.lexicon import local_lexicon
 from wsdbatch.local.nltk_data import nltk_part
 from wsdbatch.local.offline import OfflineResources
 from wsdbatch.methods.base import disambiguate
 from wsdbatch.methods.lesk import Lesk
+from wsdbatch.methods.parameters import parse_assignments
 
 EVERY_K = "k=10,20,30,40,50,60,70,100,200,500,1000,2000"
 NOUNS = "senseval2", "vote", "--pos", "n"
@@ -33,15 +36,23 @@ def sweep(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
 
 def cache(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     """Workers are warm for both sweeps, so that the cache alone makes the difference."""
-    for source, target in ("moby", 3), ("lin", None):
-        work = partial(bench.evaluate, *NOUNS, f"source={source}", EVERY_K)
+
+    def from_python(source: str) -> list[dict[str, Any]]:
+        grid = parse_assignments([f"source={source}", EVERY_K])
+        return bench.evaluate_from_python(Request("senseval2", "vote", grid, ["n"]))
+
+    for name, work, target in (
+        ("a second sweep from Moby", partial(from_python, "moby"), 3),
+        ("the same, as a command", partial(bench.evaluate, *NOUNS, "source=moby", EVERY_K), 3),
+        ("a second sweep from Lin", partial(from_python, "lin"), None),
+    ):
         work()
         bench("cache", "clear")
         (first, cold), (second, warm) = timed(work), timed(work, repeats=3)
         sums = [bench.answers_checksum(runs[0]["job_id"]) for runs in (cold, warm)]
         require(sums[0] == sums[1], "the cache changed an answer")
         check = f"the same {sums[0][0]:,} answers"
-        yield Ratio(f"a second sweep from {source}", "the first", second, first, check, target)
+        yield Ratio(name, "the first", second, first, check, target)
 
 
 def workers(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
