@@ -77,4 +77,4 @@ def test_the_readmes_commands_follow_it(installed, demo, mirror):
     tagged, runs, words, *_ = [installed(*shlex.split(line)) for line in lines]
     assert "tracked_vehicle%1:06:00::" in tagged
     assert runs.count(" done ") == 6
-    assert words.splitlines()[2].startswith("cell ")
+    assert words.splitlines()[2].startswith("gene ")  # the commonest noun of senseval2
