@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install neural
+.PHONY: demo test quick lint install neural
 
 demo: install
 	$(BIN)/wsdbatch demo
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+quick: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not service"
 
 lint: install
 	$(BIN)/ruff check

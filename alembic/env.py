@@ -19,7 +19,7 @@ def migrate(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     migrate(given)
 else:
-    from wsdbatch.jobs.service import find_service
+    from wsdbatch.services.connection import find_service
 
     with find_service().engine.begin() as opened:
         migrate(opened)

@@ -13,8 +13,8 @@ os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 from benchmarks import peers, scaling
 from benchmarks.bench import own_services
 from wsdbatch.cli.tables import markdown_lines
-from wsdbatch.files import files_in
-from wsdbatch.progress import notice
+from wsdbatch.common.progress import notice
+from wsdbatch.files.reading import files_in
 
 COMPARISONS = {
     "lesk": peers.lesk,

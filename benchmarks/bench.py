@@ -15,10 +15,10 @@ import psutil
 
 from wsdbatch.jobs.following import finish
 from wsdbatch.jobs.request import Request
-from wsdbatch.jobs.service import Service
 from wsdbatch.jobs.submission import submit
-from wsdbatch.local.daemons import wait_for
-from wsdbatch.local.services import PrivateServices
+from wsdbatch.services.connection import Service
+from wsdbatch.services.daemons import wait_for
+from wsdbatch.services.private import PrivateServices
 from wsdbatch.store.results import job_results
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.bench import Bench, own_services
 from benchmarks.ratios import timed
-from wsdbatch.local.daemons import Daemon
+from wsdbatch.services.daemons import Daemon
 
 JOB = "semcor", "first-sense", "--pos", "r"
 SIZES = 50, 1000

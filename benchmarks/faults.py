@@ -18,9 +18,9 @@ import psutil
 import redis
 
 from benchmarks.bench import Bench, own_services
-from wsdbatch.jobs.service import queue_of
-from wsdbatch.local.daemons import Daemon
-from wsdbatch.local.nltk_data import nltk_part
+from wsdbatch.downloads.nltk_data import nltk_part
+from wsdbatch.services.connection import queue_of
+from wsdbatch.services.daemons import Daemon
 
 LEASE_SECONDS = 3
 Fault = Callable[[Bench, random.Random], None]

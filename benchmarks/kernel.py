@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.similarity.glosses import COMPARED, TREATMENTS
 from wsdbatch.similarity.lesk import GlossOverlap
 from wsdbatch.similarity.measures import load_measure

@@ -18,17 +18,18 @@ import numpy as np
 
 from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
-from wsdbatch.datasets.model import Dataset, Example
-from wsdbatch.files import numbered_lines
+from wsdbatch.catalogue.built_in import DATASETS
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.datasets.dataset import Dataset
+from wsdbatch.downloads import nltk_data
+from wsdbatch.files.reading import numbered_lines
+from wsdbatch.inventories.wndb import OFFSETS, synset_id
+from wsdbatch.inventories.words import Word
 from wsdbatch.jobs.request import Request
-from wsdbatch.lexicon.wordnet import OFFSETS, synset_id
-from wsdbatch.lexicon.words import Word
-from wsdbatch.local import nltk_data
-from wsdbatch.local.builtins import DATASETS
-from wsdbatch.local.lexicon import local_lexicon
 from wsdbatch.similarity.measures import load_measure, score_pairs
 from wsdbatch.store import resources
 from wsdbatch.store.spaces import load_space
+from wsdbatch.text.instances import Example
 
 ROWS, COLUMNS = 200, 500
 
@@ -126,7 +127,10 @@ def similarity(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
 
 def count_plainly(corpus: Sequence[Path], least: int) -> Counter[tuple[str, str]]:
     """Pairs of content words within two places of each other, by wsdbatch's own lemmatiser."""
-    word, lemma = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*"), cache(local_lexicon().content_lemma)
+    word, lemma = (
+        re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*"),
+        cache(local_lexicon().language.content_lemma),
+    )
     lines = [
         [
             found
@@ -169,7 +173,7 @@ def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     """Both get each word's input vectors ready made, in this process."""
     from sklearn.svm import LinearSVC
 
-    from wsdbatch.methods.lvq import Lvq
+    from wsdbatch.methods.lvq.method import Lvq
 
     lexicon, method = local_lexicon(), Lvq()
     train, test = (DATASETS[name](lexicon) for name in ("senseval2-ls-train", "senseval2-ls"))

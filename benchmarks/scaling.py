@@ -10,15 +10,15 @@ from typing import Any
 
 from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio, require, timed
-from wsdbatch.corpora.texts import file_lines
+from wsdbatch.catalogue.built_in import DATASETS
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.catalogue.offline import OfflineResources
+from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.jobs.request import Request
-from wsdbatch.local.builtins import DATASETS
-from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.local.nltk_data import nltk_part
-from wsdbatch.local.offline import OfflineResources
 from wsdbatch.methods.base import disambiguate
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.parameters import parse_assignments
+from wsdbatch.text.corpora import file_lines
 
 EVERY_K = "k=10,20,30,40,50,60,70,100,200,500,1000,2000"
 NOUNS = "senseval2", "vote", "--pos", "n"

@@ -3,41 +3,26 @@
 What cannot be downloaded skips the tests that need it, except in CI, where it fails them.
 """
 
-import os
 import subprocess
-import sys
 
 import pytest
 from hypothesis import settings as hypothesis_settings
-from support import Cli
+from support import Cli, fetched, unavailable
 
-from wsdbatch import settings
-from wsdbatch.errors import DownloadError
-from wsdbatch.jobs.catalogue import ensure_lexicon
-from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.local.nltk_data import PARTS, nltk_part
-from wsdbatch.local.programs import program
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.catalogue.loading import ensure_lexicon
+from wsdbatch.common import settings
+from wsdbatch.downloads.nltk_data import PARTS, nltk_part
+from wsdbatch.services.programs import program
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 
-def unavailable(reason):
-    if os.getenv("WSDBATCH_TEST_EVERYTHING"):
-        pytest.fail(reason)
-    pytest.skip(reason)
-
-
-def needs_root(what):
-    if not (settings.is_root() and sys.platform == "linux"):
-        unavailable(f"{what} needs root on Linux")
-
-
-def fetched(fetch, what):
-    try:
-        return fetch()
-    except DownloadError:
-        unavailable(f"{what} could not be downloaded")
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "programs" in item.fixturenames:
+            item.add_marker("service")
 
 
 @pytest.fixture(scope="session", autouse=True)

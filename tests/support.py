@@ -6,15 +6,21 @@ import os
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from wsdbatch.cli.main import main
-from wsdbatch.datasets.model import Instance, Token
-from wsdbatch.jobs.service import Service
-from wsdbatch.lexicon.words import Word
-from wsdbatch.local.services import PrivateServices
+import pytest
 
+from wsdbatch.cli.main import main
+from wsdbatch.common import settings
+from wsdbatch.errors import DownloadError
+from wsdbatch.inventories.words import Word
+from wsdbatch.services.connection import Service
+from wsdbatch.services.private import PrivateServices
+from wsdbatch.text.instances import Instance, Token
+
+CHECKOUT = Path(__file__).parents[1]
 TINY_XML = """<?xml version="1.0" encoding="UTF-8"?>
 <corpus lang="en" source="tiny">
 <text id="d0">
@@ -46,6 +52,24 @@ CONLLU = """# text = The cats ate mice
 3.1\tgone\tgo\tVERB\t_\t_\t_\t_\t_\t_
 4\tmice\tmouse\tNOUN\t_\t_\t3\tobj\t_\t_
 """
+
+
+def unavailable(reason):
+    if os.getenv("WSDBATCH_TEST_EVERYTHING"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def needs_root(what):
+    if not (settings.is_root() and sys.platform == "linux"):
+        unavailable(f"{what} needs root on Linux")
+
+
+def fetched(fetch, what):
+    try:
+        return fetch()
+    except DownloadError:
+        unavailable(f"{what} could not be downloaded")
 
 
 class Outcome(NamedTuple):

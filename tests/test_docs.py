@@ -12,8 +12,8 @@ from unittest import mock
 import pytest
 
 from wsdbatch import api
+from wsdbatch.analysis.experiments.description import read_experiment
 from wsdbatch.errors import UsageError
-from wsdbatch.experiments.description import read_experiment
 
 DOCS = Path(__file__).parents[1] / "docs"
 

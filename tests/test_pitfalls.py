@@ -6,13 +6,13 @@ import multiprocessing
 import pytest
 
 from wsdbatch import api
-from wsdbatch.datasets.typed import occurrences
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import synset_id
-from wsdbatch.lexicon.words import Word
-from wsdbatch.local.lexicon import local_lexicon
-from wsdbatch.local.offline import OfflineResources
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.catalogue.offline import OfflineResources
+from wsdbatch.inventories.wndb import synset_id
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.context import context_words
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.text.occurrences import occurrences
 
 DOG, AARDVARK = "dog%1:05:00::", "aardvark%1:05:00::"
 
@@ -46,7 +46,10 @@ def test_every_sense_gets_a_score(lexicon):
 
 
 def test_a_table_of_another_wordnet_is_never_read(tmp_path):
-    one, other = Lexicon(tmp_path / "checksum"), Lexicon(tmp_path / "another")
+    one, other = (
+        Lexicon(None, None, tmp_path / "checksum"),
+        Lexicon(None, None, tmp_path / "another"),
+    )
     assert one.derived("table", lambda: [[1]]) == one.derived("table", lambda: [[2]]) == [1]
     assert other.derived("table", lambda: [[2]]) == [2]
 

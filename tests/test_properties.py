@@ -11,17 +11,17 @@ from lxml.builder import E
 from lxml.etree import tostring
 from support import instance_of
 
-from wsdbatch.datasets.model import Example
+from wsdbatch.catalogue.offline import LoadedThesaurus, OfflineResources
+from wsdbatch.datasets.formats.vectors import context_bag, vector_line
 from wsdbatch.datasets.reading import read_dataset
-from wsdbatch.datasets.vectors import context_bag, vector_line
-from wsdbatch.lexicon.words import Word
-from wsdbatch.local.offline import LoadedThesaurus, OfflineResources
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.baselines import RandomSense
 from wsdbatch.methods.lesk import Lesk
-from wsdbatch.methods.vote import Vote
+from wsdbatch.methods.vote.method import Vote
 from wsdbatch.scoring.files import read_answers, read_key
 from wsdbatch.scoring.scorer import GRAINS
 from wsdbatch.spaces import counting
+from wsdbatch.text.instances import Example
 from wsdbatch.thesauri.reading import read_thesaurus
 
 BANK = Word("bank", "n")
@@ -88,7 +88,9 @@ def test_quick_tokenising_agrees_with_a_plain_one(lexicon, text):
         r"[^\W\d_]+(?:-[^\W\d_]+)*|\n\n?", unicodedata.normalize("NFKC", text).lower()
     )
     ends = {"\n": counting.LINE_END, "\n\n": counting.DOCUMENT_END}
-    expected = filter(None, (ends.get(piece) or lexicon.content_lemma(piece) for piece in pieces))
+    expected = filter(
+        None, (ends.get(piece) or lexicon.language.content_lemma(piece) for piece in pieces)
+    )
     lemmas, tokens = counting.lemmatise(text, lexicon)
     assert [lemmas[token] if token >= 0 else token for token in tokens] == list(expected)
 

@@ -9,9 +9,10 @@ from celery import signals
 from sqlalchemy.exc import DBAPIError
 from wsdbatch.workers.patrol import Patrol
 
-from wsdbatch import settings
-from wsdbatch.jobs import leases, working
-from wsdbatch.jobs.service import WAKE_TASK, Service, queue_of
+from wsdbatch.common import settings
+from wsdbatch.queue import leases
+from wsdbatch.services.connection import WAKE_TASK, Service, queue_of
+from wsdbatch.tasks import working
 
 
 def run_worker(service: Service, slots: int) -> None:

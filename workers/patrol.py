@@ -7,8 +7,8 @@ from celery import bootsteps
 from celery.worker import state
 from sqlalchemy.exc import DBAPIError
 
-from wsdbatch.jobs import working
-from wsdbatch.jobs.service import Service
+from wsdbatch.services.connection import Service
+from wsdbatch.tasks import working
 
 UNHEARD_WAKES = 3  # in a row, before the connection is taken for dead
 

@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from wsdbatch.datasets.plain import instance_in_text, word_as_typed
-from wsdbatch.datasets.typed import occurrences
-from wsdbatch.findings import choices, comparison, explanation
-from wsdbatch.findings.choices import Choice
+from wsdbatch.analysis import comparison, disambiguation, explanation
+from wsdbatch.analysis.disambiguation import Choice
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.inventories.words import parts_of_speech
 from wsdbatch.jobs import control, following, submission
 from wsdbatch.jobs.request import Request
-from wsdbatch.jobs.service import connect
-from wsdbatch.lexicon.words import parts_of_speech
-from wsdbatch.local.lexicon import local_lexicon
+from wsdbatch.services.connection import connect
 from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
 from wsdbatch.similarity.pairs import find_sense
 from wsdbatch.store.results import job_results, read_only_query
+from wsdbatch.text.occurrences import occurrences
+from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
 __all__ = [
     "Choice",
@@ -102,7 +102,7 @@ def explain(run: int, instance: str) -> list[Row]:
 def similarity(first: str, second: str, measure: str = DEFAULT_MEASURE) -> float:
     """How related two sense keys are. Needs no service."""
     lexicon = local_lexicon()
-    rows, columns = ([find_sense(key, lexicon.wordnet).synset] for key in (first, second))
+    rows, columns = ([find_sense(key, lexicon.inventory).synset] for key in (first, second))
     return float(load_measure(lexicon, measure)(rows, columns)[0, 0])
 
 
@@ -110,8 +110,8 @@ def disambiguate(
     text: str, word: str, pos: str | None = None, method: str = "lesk", **params: Value
 ) -> Choice:
     """A word's sense at its first place in a text, by any method that needs no training."""
-    chosen = choices.untrained(method, _grid(params))
-    with choices.resources_for(chosen) as resources:
+    chosen = disambiguation.untrained(method, _grid(params))
+    with disambiguation.resources_for(chosen) as resources:
         lexicon = resources.lexicon
         found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
         instance = (
@@ -119,7 +119,7 @@ def disambiguate(
             if found
             else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
         )
-        return choices.choose(chosen, instance, resources)[0]
+        return disambiguation.choose(chosen, instance, resources)[0]
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

@@ -9,10 +9,10 @@ import typer
 from wsdbatch.cli.options import Encoding, Output, Pos, RunId, file_argument, file_option, group
 from wsdbatch.cli.output import Format, FormatOption, show, write_lines
 from wsdbatch.cli.results import show_runs
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
-from wsdbatch.files import UTF8
-from wsdbatch.lexicon.words import parts_of_speech
-from wsdbatch.progress import notice
+from wsdbatch.files.reading import UTF8
+from wsdbatch.inventories.words import parts_of_speech
 
 app = typer.Typer()
 app.add_typer(answers := group("Exchange answers with other systems."), name="answers")
@@ -51,7 +51,7 @@ def score(
 @answers.command("export")
 def answers_export(run: RunId, output: Output = None) -> None:
     """Write a run's answers in the form that its data set's official scorer takes."""
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.answers import answer_lines
 
     with connect().engine.connect() as connection:
@@ -68,8 +68,8 @@ def answers_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store another system's answers as a run."""
-    from wsdbatch.findings.importing import import_answers
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.analysis.importing import import_answers
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.results import job_results
 
     engine = connect().engine

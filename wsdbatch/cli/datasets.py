@@ -8,7 +8,7 @@ import typer
 from wsdbatch.cli.options import Encoding, Name, Output, Paths, file_option, group
 from wsdbatch.cli.output import Format, FormatOption, write_lines
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
-from wsdbatch.files import UTF8
+from wsdbatch.files.reading import UTF8
 
 app = typer.Typer()
 app.add_typer(datasets := group("Import, export, list and remove data sets."), name="dataset")
@@ -28,9 +28,9 @@ def dataset_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store a data set, or your own text to tag. The format is recognised from the content."""
+    from wsdbatch.catalogue.loading import import_dataset
     from wsdbatch.datasets.reading import read_dataset
-    from wsdbatch.jobs.catalogue import import_dataset
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     import_dataset(
         connect().engine,
@@ -45,23 +45,23 @@ def dataset_import(
 @datasets.command("export")
 def dataset_export(name: Name, output: Output = None) -> None:
     """Write a data set as the LVQ paper's vector file."""
-    from wsdbatch.datasets.model import Example
-    from wsdbatch.datasets.vectors import PARAGRAPH, vector_line
-    from wsdbatch.jobs import catalogue
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.catalogue import loading
+    from wsdbatch.datasets.formats.vectors import PARAGRAPH, vector_line
     from wsdbatch.methods.parameters import DATASET
-    from wsdbatch.store.datasets import load_inventory, require_gold
+    from wsdbatch.services.connection import connect
+    from wsdbatch.store.datasets import load_label_map, require_gold
     from wsdbatch.store.instances import load_range
+    from wsdbatch.text.instances import Example
 
     engine = connect().engine
-    dataset = catalogue.ensure(engine, DATASET, name)
-    wordnet = catalogue.ensure_lexicon(engine).wordnet
+    dataset = loading.ensure(engine, DATASET, name)
+    inventory = loading.ensure_lexicon(engine).inventory
     with engine.connect() as connection:
         require_gold(connection, dataset.id, "write as vectors")
-        meaning = load_inventory(connection, dataset.id).meaning
+        meaning = load_label_map(connection, dataset.id).key_of
         stored = load_range(connection, dataset.id, range(dataset.details["instances"]), PARAGRAPH)
     examples = (Example(one.instance, tuple(map(meaning, one.gold))) for one in stored)
-    write_lines((vector_line(example, wordnet) for example in examples), output)
+    write_lines((vector_line(example, inventory) for example in examples), output)
 
 
 add_list_and_remove(datasets, "dataset")

@@ -3,7 +3,7 @@
 import typer
 
 from wsdbatch.cli.output import Format, show
-from wsdbatch.progress import notice
+from wsdbatch.common.progress import notice
 
 app = typer.Typer()
 
@@ -25,8 +25,8 @@ def demo() -> None:
     """Evaluate four methods on the nouns of a slice of SemCor."""
     from wsdbatch.jobs import following
     from wsdbatch.jobs.request import Request
-    from wsdbatch.jobs.service import connect
     from wsdbatch.jobs.submission import submit
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.results import job_results, read_only_query
 
     service = connect()

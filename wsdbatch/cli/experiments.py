@@ -8,8 +8,8 @@ import typer
 from wsdbatch.cli.options import CORPUS_HELP, Encoding, Image, ImageOption
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
 from wsdbatch.cli.tables import plain
-from wsdbatch.files import UTF8
-from wsdbatch.progress import notice
+from wsdbatch.common.progress import notice
+from wsdbatch.files.reading import UTF8
 
 app = typer.Typer()
 
@@ -24,10 +24,10 @@ def reproduce(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Run an experiment, with published figures beside measured ones."""
-    from wsdbatch.experiments.description import find_experiment, read_experiment
-    from wsdbatch.experiments.running import COLUMNS, run_experiment
-    from wsdbatch.jobs.service import connect
-    from wsdbatch.reports import plots
+    from wsdbatch.analysis.experiments.description import find_experiment, read_experiment
+    from wsdbatch.analysis.experiments.running import COLUMNS, run_experiment
+    from wsdbatch.analysis.reports import plots
+    from wsdbatch.services.connection import connect
 
     path = find_experiment(experiment)
     described = read_experiment(path)

@@ -8,12 +8,12 @@ import typer
 from wsdbatch.cli.options import Job, Parameters, Pos, Wait, group
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.results import show_runs
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import OtherCodeError, WsdError
-from wsdbatch.lexicon.words import parts_of_speech
-from wsdbatch.progress import notice
+from wsdbatch.inventories.words import parts_of_speech
 
 if TYPE_CHECKING:
-    from wsdbatch.jobs.service import Service
+    from wsdbatch.services.connection import Service
 
 app = typer.Typer()
 app.add_typer(job_group := group("Manage stored jobs."), name="job")
@@ -33,8 +33,8 @@ def submit(
     """Evaluate a method on a data set."""
     from wsdbatch.jobs import submission
     from wsdbatch.jobs.request import Request
-    from wsdbatch.jobs.service import connect
     from wsdbatch.methods.parameters import parse_assignments
+    from wsdbatch.services.connection import connect
 
     grid = parse_assignments(parameters or [])
     request = Request(dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size, fresh)
@@ -75,7 +75,7 @@ def status(
 ) -> None:
     """Show how far a job has come, or all of them."""
     from wsdbatch.jobs import control, following
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     service = connect()
     with service.engine.connect() as connection:
@@ -92,7 +92,7 @@ def status(
 def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABLE) -> None:
     """Go on with an interrupted or failed job, or with all of them."""
     from wsdbatch.jobs import control
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     service = connect()
     with service.engine.connect() as connection:
@@ -114,7 +114,7 @@ def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABL
 def cancel(job: Annotated[int, typer.Argument(help="A job's id")]) -> None:
     """End a job for good, keeping the answers that it has stored."""
     from wsdbatch.jobs import control
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     with connect().engine.begin() as connection:
         cancelled = control.cancel(connection, job)
@@ -125,7 +125,7 @@ def cancel(job: Annotated[int, typer.Argument(help="A job's id")]) -> None:
 def job_remove(jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")]) -> None:
     """Delete jobs with their runs and answers."""
     from wsdbatch.jobs import control
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     with connect().engine.begin() as connection:
         for job_id in sorted(set(jobs)):

@@ -11,11 +11,11 @@ import typer
 
 from wsdbatch import __version__
 from wsdbatch.cli import (
+    analysis,
     answers,
     datasets,
     demo,
     experiments,
-    findings,
     jobs,
     results,
     services,
@@ -36,7 +36,7 @@ for module in (
     demo,
     jobs,
     results,
-    findings,
+    analysis,
     answers,
     experiments,
     words,

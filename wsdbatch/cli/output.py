@@ -13,8 +13,8 @@ from typing import Annotated, Any
 import typer
 
 from wsdbatch.cli import tables
-from wsdbatch.files import UTF8
-from wsdbatch.writing import written_whole
+from wsdbatch.files.reading import UTF8
+from wsdbatch.files.writing import written_whole
 
 
 class Format(StrEnum):

@@ -14,8 +14,8 @@ COLUMNS = {
 
 
 def show_resources(kind: str, form: Format, only: str | None = None) -> None:
-    from wsdbatch.jobs.catalogue import described
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.catalogue.loading import described
+    from wsdbatch.services.connection import connect
 
     rows = [
         row for row in described(connect().engine, kind) if not only or row["name"] == only.lower()
@@ -33,7 +33,7 @@ def add_list_and_remove(commands: typer.Typer, kind: str) -> None:
     @commands.command()
     def remove(name: Name) -> None:
         """Delete one that no job needs."""
-        from wsdbatch.jobs.service import connect
+        from wsdbatch.services.connection import connect
         from wsdbatch.store import resources
 
         with connect().engine.begin() as connection:

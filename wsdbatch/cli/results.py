@@ -30,7 +30,7 @@ def results(
 ) -> None:
     """Show the scores of jobs."""
     from wsdbatch.jobs.control import checked_job, latest_evaluation
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.results import job_results
 
     with connect().engine.connect() as connection:
@@ -54,7 +54,7 @@ def sql(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Run a read-only query."""
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.results import read_only_query
 
     show(*read_only_query(connect().engine, query), form)
@@ -65,7 +65,7 @@ def show_runs(rows: "Rows", form: Format) -> None:
     if form.is_for_programs:
         show(*rows, form)
         return
-    from wsdbatch.reports.labels import telling_params
+    from wsdbatch.analysis.reports.labels import telling_params
 
     runs = rows.dicts()
     for run, params in zip(runs, telling_params(runs), strict=True):

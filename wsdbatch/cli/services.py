@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch import settings
 from wsdbatch.cli.options import file_argument, group
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
+from wsdbatch.common import settings
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
-from wsdbatch.progress import notice
 
 app = typer.Typer()
 app.add_typer(db := group("The database's schema, address and backups."), name="db")
@@ -23,7 +23,7 @@ def up(
     ] = None,
 ) -> None:
     """Start a private PostgreSQL, broker and workers."""
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
 
     _refuse_shared_servers()
     connect(workers)
@@ -33,7 +33,7 @@ def up(
 @app.command()
 def down() -> None:
     """Stop the private services at once. Nothing is lost."""
-    from wsdbatch.local.services import PrivateServices
+    from wsdbatch.services.private import PrivateServices
 
     _refuse_shared_servers()
     notice("Stopped" if PrivateServices(settings.home()).stop() else "Nothing was running")
@@ -46,8 +46,8 @@ def worker(
     ] = None,
 ) -> None:
     """Work on jobs until stopped."""
-    from wsdbatch.jobs.service import connect
-    from wsdbatch.local.services import default_workers
+    from wsdbatch.services.connection import connect
+    from wsdbatch.services.private import default_workers
     from wsdbatch.workers.app import run_worker
 
     service, slots = connect(), concurrency or default_workers()
@@ -58,7 +58,7 @@ def worker(
 @db.command("upgrade")
 def db_upgrade() -> None:
     """Create the schema, or bring it up to date."""
-    from wsdbatch.jobs.service import find_service
+    from wsdbatch.services.connection import find_service
     from wsdbatch.store.database import schema_revision, upgrade
     from wsdbatch.store.tables import REVISION
 
@@ -72,7 +72,7 @@ def db_upgrade() -> None:
 @db.command("url")
 def db_url() -> None:
     """Print the database's URL, for psql or pandas."""
-    from wsdbatch.jobs.service import find_service
+    from wsdbatch.services.connection import find_service
 
     print(find_service().database_url)
 
@@ -80,8 +80,8 @@ def db_url() -> None:
 @db.command("backup")
 def db_backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
     """Write everything that is stored to one file."""
-    from wsdbatch.jobs.service import find_service
-    from wsdbatch.local.backups import back_up
+    from wsdbatch.services.backups import back_up
+    from wsdbatch.services.connection import find_service
 
     if file.exists():
         raise UsageError(f"{file} exists; a backup never overwrites a file")
@@ -92,8 +92,8 @@ def db_backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
 @db.command("restore")
 def db_restore(file: Annotated[Path, file_argument("A file from `db backup`")]) -> None:
     """Fill an empty database from a backup."""
-    from wsdbatch.jobs.service import find_service
-    from wsdbatch.local.backups import restore
+    from wsdbatch.services.backups import restore
+    from wsdbatch.services.connection import find_service
 
     restore(find_service().engine, file)
     notice(f"Restored {file}")
@@ -102,7 +102,7 @@ def db_restore(file: Annotated[Path, file_argument("A file from `db backup`")]) 
 @cache.command("list")
 def cache_list(form: FormatOption = Format.TABLE) -> None:
     """Show how much is cached for each measure."""
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.similarities import cache_contents
 
     with connect().engine.connect() as connection:
@@ -112,7 +112,7 @@ def cache_list(form: FormatOption = Format.TABLE) -> None:
 @cache.command("clear")
 def cache_clear() -> None:
     """Empty the cache. No answer changes, even in a running job."""
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.services.connection import connect
     from wsdbatch.store.similarities import clear_cache
 
     with connect().engine.begin() as connection:

@@ -8,11 +8,11 @@ import typer
 from wsdbatch.cli.options import CORPUS_HELP, Encoding, Name, Paths, file_argument, group
 from wsdbatch.cli.output import Format, FormatOption
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
-from wsdbatch.files import UTF8, files_in
-from wsdbatch.progress import bar, notice
+from wsdbatch.common.progress import bar, notice
+from wsdbatch.files.reading import UTF8, files_in
 
 if TYPE_CHECKING:
-    from wsdbatch.jobs.service import Service
+    from wsdbatch.services.connection import Service
 
 app = typer.Typer()
 app.add_typer(thesauri := group("Import, build, list and remove thesauri."), name="thesaurus")
@@ -27,8 +27,8 @@ def thesaurus_import(
     name: Name, paths: Paths, encoding: Encoding = UTF8, form: FormatOption = Format.TABLE
 ) -> None:
     """Store a thesaurus: Moby's format, Lin's, or word, neighbour, weight rows."""
-    from wsdbatch.jobs.catalogue import import_thesaurus
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.catalogue.loading import import_thesaurus
+    from wsdbatch.services.connection import connect
     from wsdbatch.thesauri.reading import read_thesaurus
 
     import_thesaurus(connect().engine, name, lambda: read_thesaurus(paths, encoding))
@@ -46,9 +46,9 @@ def thesaurus_build(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Make a Lin thesaurus from the dependencies in CoNLL-U files."""
-    from wsdbatch.corpora.conllu import read_conllu
-    from wsdbatch.jobs.service import connect
-    from wsdbatch.jobs.thesaurus_builds import submit_thesaurus
+    from wsdbatch.services.connection import connect
+    from wsdbatch.tasks.builds.thesauri import submit_thesaurus
+    from wsdbatch.text.conllu import read_conllu
 
     files, service = files_in(paths, (".conllu", ".conll")), connect()
     parsed = (one for path in bar("Reading", files) for one in read_conllu(path, encoding))
@@ -78,10 +78,10 @@ def space_build(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Build a word space from a corpus. Each kind has defaults of its own."""
-    from wsdbatch.jobs.service import connect
-    from wsdbatch.jobs.space_builds import submit_space
-    from wsdbatch.local.corpora import corpus_lines
+    from wsdbatch.catalogue.corpora import corpus_lines
+    from wsdbatch.services.connection import connect
     from wsdbatch.spaces.recipe import Recipe
+    from wsdbatch.tasks.builds.spaces import submit_space
 
     recipe = Recipe.of(
         kind,
@@ -107,8 +107,8 @@ def space_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store word vectors in word2vec's or GloVe's text form."""
-    from wsdbatch.jobs.catalogue import import_space
-    from wsdbatch.jobs.service import connect
+    from wsdbatch.catalogue.loading import import_space
+    from wsdbatch.services.connection import connect
     from wsdbatch.spaces.vectors import read_vectors
 
     import_space(connect().engine, name, lambda: read_vectors(path, encoding))

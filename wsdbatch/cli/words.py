@@ -7,9 +7,9 @@ import typer
 
 from wsdbatch.cli.options import Encoding, Parameters, file_option
 from wsdbatch.cli.output import Format, FormatOption, show
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
-from wsdbatch.files import UTF8
-from wsdbatch.progress import notice
+from wsdbatch.files.reading import UTF8
 
 app = typer.Typer()
 
@@ -26,14 +26,14 @@ def disambiguate(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Give each content word of a text its best sense. Needs no services."""
-    from wsdbatch.datasets.typed import content_words, occurrences
-    from wsdbatch.findings import choices
-    from wsdbatch.lexicon.words import parts_of_speech
+    from wsdbatch.analysis import disambiguation
+    from wsdbatch.inventories.words import parts_of_speech
     from wsdbatch.methods.parameters import parse_assignments
+    from wsdbatch.text.occurrences import content_words, occurrences
 
     wanted = parts_of_speech([pos] if pos else [])
-    chosen = choices.untrained(method, parse_assignments(parameters or []))
-    with choices.resources_for(chosen) as resources:
+    chosen = disambiguation.untrained(method, parse_assignments(parameters or []))
+    with disambiguation.resources_for(chosen) as resources:
         if word is None:
             found = content_words(text, resources.lexicon, chosen.reach)
         elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
@@ -41,7 +41,7 @@ def disambiguate(
         rows = []
         for written, instance in found:
             if instance.word.pos in wanted:
-                (sense, gloss, scores), reason = choices.choose(chosen, instance, resources)
+                (sense, gloss, scores), reason = disambiguation.choose(chosen, instance, resources)
                 rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
                 if reason:
                     notice(f"No answer for {written!r}: {reason}")
@@ -62,7 +62,7 @@ def similarity(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Score how related two senses are. Needs no services."""
-    from wsdbatch.local.lexicon import local_lexicon
+    from wsdbatch.catalogue.lexicon import local_lexicon
     from wsdbatch.similarity.measures import load_measure, score_pairs
     from wsdbatch.similarity.pairs import find_sense, read_pairs
 
@@ -71,9 +71,9 @@ def similarity(
     lexicon = local_lexicon()
     score = load_measure(lexicon, measure.lower())
     if pairs:
-        senses = read_pairs(pairs, lexicon.wordnet, encoding)
+        senses = read_pairs(pairs, lexicon.inventory, encoding)
     else:
-        senses = [[find_sense(key, lexicon.wordnet) for key in keys or []]]
+        senses = [[find_sense(key, lexicon.inventory) for key in keys or []]]
     scores = score_pairs(score, [a.synset for a, _ in senses], [b.synset for _, b in senses])
     rows = [(a.key, b.key, found) for (a, b), found in zip(senses, scores.tolist(), strict=True)]
     show(["key1", "key2", "score"], rows, form)
@@ -91,15 +91,15 @@ def related(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show the words that would vote on a word's sense."""
-    from wsdbatch.datasets.plain import instance_in_text, word_as_typed
-    from wsdbatch.jobs import catalogue
-    from wsdbatch.jobs.service import connect
-    from wsdbatch.jobs.toolbox import Toolbox
+    from wsdbatch.catalogue import loading
     from wsdbatch.methods.parameters import SOURCE
-    from wsdbatch.methods.vote import Vote
+    from wsdbatch.methods.vote.method import Vote
+    from wsdbatch.services.connection import connect
+    from wsdbatch.tasks.toolbox import Toolbox
+    from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
     engine = connect().engine
-    source = catalogue.ensure(engine, SOURCE, source).name
+    source = loading.ensure(engine, SOURCE, source).name
     with Toolbox(engine) as toolbox:
         target = word_as_typed(word, pos, toolbox.lexicon)
         instance = instance_in_text(target, context or "", toolbox.lexicon)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wsdbatch.datasets.model import Dataset, Sentence, Target, Token
+from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.errors import FileFormatError, at
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
+from wsdbatch.text.instances import Sentence, Target, Token
 
 MAX_NAME = 500  # characters of an id or a lemma
 

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from wsdbatch.datasets.model import Dataset
-from wsdbatch.datasets.vectors import bag_of_words
-from wsdbatch.signatures import sign
+from wsdbatch.common.checksums import sign
+from wsdbatch.datasets.dataset import Dataset
+from wsdbatch.datasets.formats.vectors import bag_of_words
 
 
 def fingerprints(dataset: Dataset) -> Iterator[tuple[int, int]]:

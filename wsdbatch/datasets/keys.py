@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from wsdbatch.common.progress import notice
 from wsdbatch.datasets.builder import DatasetBuilder
-from wsdbatch.datasets.model import Target
 from wsdbatch.errors import FileFormatError
-from wsdbatch.progress import notice
 from wsdbatch.scoring.files import read_key
+from wsdbatch.text.instances import Target
 
 
 def apply_keys(

@@ -5,30 +5,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wsdbatch.datasets import documents, vectors
+from wsdbatch.common.progress import bar
 from wsdbatch.datasets.builder import DatasetBuilder
-from wsdbatch.datasets.inventory import (
-    ALL_WORDS,
-    LEXICAL_SAMPLE,
-    OWN_TEXT,
-    UNIFIED,
-    Inventory,
-    find_spelling,
-    read_keymap,
-)
+from wsdbatch.datasets.dataset import Dataset
+from wsdbatch.datasets.formats import own_text, vectors
+from wsdbatch.datasets.formats.repairs import repair
+from wsdbatch.datasets.formats.semcor import read_semcor
+from wsdbatch.datasets.formats.senseval import read_all_words, read_lexical_sample
+from wsdbatch.datasets.formats.unified import read_unified
 from wsdbatch.datasets.keys import apply_keys
-from wsdbatch.datasets.model import Dataset
-from wsdbatch.datasets.repairs import repair
-from wsdbatch.datasets.semcor import read_semcor
-from wsdbatch.datasets.senseval import read_all_words, read_lexical_sample
-from wsdbatch.datasets.unified import read_unified
+from wsdbatch.datasets.labels import ALL_WORDS, LEXICAL_SAMPLE, OWN_TEXT, UNIFIED, LabelMap
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, files_in, read_bytes
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import is_sense_key, standard_key
-from wsdbatch.progress import bar
+from wsdbatch.files.reading import UTF8, files_in, read_bytes
+from wsdbatch.files.xml import Element, is_xml, parse_xml
+from wsdbatch.inventories.keymaps import match_labels, read_keymap
+from wsdbatch.inventories.sense_keys import is_sense_key, standard_key
 from wsdbatch.scoring.files import read_sensemap
-from wsdbatch.xmlfiles import Element, is_xml, parse_xml
+from wsdbatch.text.lexicon import Lexicon
 
 FORMATS = "the unified format, SENSEVAL's two, SemCor's and LVQ vector files"
 
@@ -43,8 +36,9 @@ def read_dataset(
     skip_unkeyed: bool = False,
 ) -> Dataset:
     """Read files or folders. `NAME.data.xml` finds `NAME.gold.key.txt` by itself."""
-    files = files_in(paths, (".xml", ".pos"), documents.SUFFIXES)
+    files = files_in(paths, (".xml", ".pos"), own_text.SUFFIXES)
     builder = DatasetBuilder()
+    builder.dataset.inventory = lexicon.inventory.name
     # A document is named by its file, with as much of the path as tells it from the others.
     top = os.path.commonpath([path.absolute().parent for path in files])
     styles = {
@@ -63,12 +57,12 @@ def read_dataset(
 
     dataset = builder.dataset
     if style == UNIFIED:  # SENSEVAL's keys stay exactly as they are
-        _spell_alike(dataset)
+        _unify_labels(dataset)
     groups = read_sensemap(sensemap, encoding) if sensemap else {}
     labels = [label for target in dataset.targets for label in target.gold]
     labels += [label for sense, (parent, _) in groups.items() for label in (sense, parent)]
-    keymap = [pair for path in keymaps for pair in read_keymap(path, lexicon.wordnet, encoding)]
-    dataset.inventory = Inventory(style, find_spelling(labels, keymap, lexicon.wordnet), groups)
+    keymap = [pair for path in keymaps for pair in read_keymap(path, lexicon.inventory, encoding)]
+    dataset.label_map = LabelMap(style, match_labels(labels, keymap, lexicon.inventory), groups)
     return dataset
 
 
@@ -78,12 +72,12 @@ def _own_text(dataset: Dataset, path: Path, keyed: bool) -> Dataset:
         raise FileFormatError(path, None, problem)
     if not dataset.targets:
         raise FileFormatError(path, None, "it has no word that is in WordNet")
-    dataset.inventory = Inventory(OWN_TEXT)
+    dataset.label_map = LabelMap(OWN_TEXT)
     return dataset
 
 
-def _spell_alike(dataset: Dataset) -> None:
-    """Give each gold sense one spelling, its first in the key, so that one answer can match all."""
+def _unify_labels(dataset: Dataset) -> None:
+    """Give each gold sense one label, its first in the key, so that one answer can match all."""
     first: dict[str, str] = {}
     for at, target in enumerate(dataset.targets):
         written = (label.lower() if is_sense_key(label) else label for label in target.gold)
@@ -102,8 +96,8 @@ def _read_file(
         vectors.read_vectors(path, builder, lexicon, encoding)
         return LEXICAL_SAMPLE
     name = name.removesuffix(".gz").encode(errors="replace").decode()
-    for document in documents.read_documents(path, name, lexicon, encoding):
-        documents.add_document(document, path, builder, lexicon)
+    for document in own_text.read_documents(path, name, lexicon, encoding):
+        own_text.add_document(document, path, builder, lexicon)
     return OWN_TEXT
 
 

@@ -9,19 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.encoders.spans import Encoder, Span, whole
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import HOLONYMS, HYPERNYMS, MERONYMS, Sense, Synset, pos_of_synset
-from wsdbatch.lexicon.words import word_of_key
+from wsdbatch.inventories.base import Sense, Synset
+from wsdbatch.inventories.relations import HOLONYMS, HYPERNYMS, MERONYMS
+from wsdbatch.text.lexicon import Lexicon
 
 Floats = NDArray[np.float64]
 
-# Groups of pointers, each with the most synsets that are taken from it.
+# Groups of relations, each with the most synsets that are taken from it.
 RELATIONS = {
     HYPERNYMS: 4,
-    ("~",): 6,  # hyponyms
-    ("+", "\\", "<"): 4,  # derived forms
-    ("&", "^", "$"): 4,  # similar senses
-    (*HOLONYMS, *MERONYMS, "=", "*", ">", ";c"): 4,  # and attributes, entailments, causes, topics
+    ("hyponym",): 6,
+    ("derivation", "pertainym", "participle"): 4,
+    ("similar", "also", "verb_group"): 4,
+    (*HOLONYMS, *MERONYMS, "attribute", "entails", "causes", "domain_topic"): 4,
 }
 LEMMAS_NAMED = 4  # before a definition
 SAMPLE_STEP = 80  # gives some 300 senses to centre on
@@ -52,15 +52,15 @@ class Centres(NamedTuple):
 
 
 def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
-    wordnet, lemma = lexicon.wordnet, word_of_key(sense.key).lemma
-    synset = wordnet.synset(sense.synset)
+    inventory, lemma = lexicon.inventory, sense.word.lemma
+    synset = inventory.synset(sense.synset)
     related = [
-        wordnet.synset(other)
-        for symbols, most in RELATIONS.items()
-        for other in synset.targets(*symbols)[:most]
+        inventory.synset(other)
+        for relations, most in RELATIONS.items()
+        for other in synset.targets(*relations)[:most]
     ]
     names = [name for name in synset.lemmas if name.lower() != lemma]
-    names += [wordnet.synset(above).lemmas[0] for above in synset.targets(*HYPERNYMS)]
+    names += [inventory.synset(above).lemmas[0] for above in synset.targets(*HYPERNYMS)]
     gloss = f"{lemma}: {', '.join(names)} - {synset.definition}; {'; '.join(synset.examples)}"
     gloss = gloss.replace("_", " ")
     definitions = [whole(_defined(one).text) for one in [synset, *related]]
@@ -94,8 +94,8 @@ def use_vectors(spans: Sequence[Span], encoder: Encoder, lexicon: Lexicon) -> Fl
 @lru_cache(maxsize=4)
 def centres(encoder: Encoder, lexicon: Lexicon) -> Centres:
     """Over a sample of the words of three senses or more."""
-    senses = [sense for sense in lexicon.wordnet.all_senses() if sense.number > 2][::SAMPLE_STEP]
-    synsets = [lexicon.wordnet.synset(sense.synset) for sense in senses]
+    senses = [sense for sense in lexicon.inventory.all_senses() if sense.number > 2][::SAMPLE_STEP]
+    synsets = [lexicon.inventory.synset(sense.synset) for sense in senses]
     lemmas = list(map(_defined, synsets))
     uses = [use for synset in synsets for use in _uses(synset, lexicon)]
     sample = [whole(span.text) for span in lemmas], lemmas, uses
@@ -105,10 +105,12 @@ def centres(encoder: Encoder, lexicon: Lexicon) -> Centres:
 @lru_cache(maxsize=4)
 def _centre_of_text(encoder: Encoder, lexicon: Lexicon) -> Floats:
     """That of the content words in WordNet's longest examples, which are most like running text."""
-    examples = (one for synset in lexicon.wordnet.all_synsets() for one in synset.examples)
+    examples = (one for synset in lexicon.inventory.all_synsets() for one in synset.examples)
     long = [example for example in examples if len(example.split()) >= LONG_EXAMPLE][::4]
     words = ((example, word) for example in long for word in _WORD.finditer(example))
-    spans = [Span(text, *w.span()) for text, w in words if lexicon.content_lemma(w[0].lower())]
+    spans = [
+        Span(text, *w.span()) for text, w in words if lexicon.language.content_lemma(w[0].lower())
+    ]
     centre: Floats = encoder(spans).mean(axis=0, dtype=float)
     return centre
 
@@ -126,12 +128,12 @@ def _defined(synset: Synset) -> Span:
 @lru_cache(maxsize=2**15)
 def _uses(synset: Synset, lexicon: Lexicon) -> list[Span]:
     """In each example, the first form of one of the lemmas; of a phrase, its head."""
-    pos = pos_of_synset(synset.id)
+    pos = synset.pos
     heads = {lemma.lower().split("_")[0 if pos == "v" else -1] for lemma in synset.lemmas}
     found = []
     for example in synset.examples:
         for word in _WORD.finditer(example):
-            if heads & {word[0].lower(), *lexicon.morphology.lemmas(word[0], pos)}:
+            if heads & {word[0].lower(), *lexicon.language.lemmas(word[0], pos)}:
                 found.append(Span(example, *word.span()))
                 break
     return found

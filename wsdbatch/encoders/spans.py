@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdbatch.datasets.model import Token
+from wsdbatch.text.instances import Token
 
 VERSION = 1  # raise it whenever a span's vector changes: stored vectors carry it
 

@@ -1,1 +1,1 @@
-"""Jobs: planning, leasing and doing chunks of work."""
+"""A job as its user sees it: submitting, following and steering it."""

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select, update
 
 from wsdbatch.errors import OtherCodeError, UnknownNameError, UsageError
-from wsdbatch.jobs.service import Service
+from wsdbatch.services.connection import Service
 from wsdbatch.store.tables import build_parts, chunks, job_resources, jobs, resources, runs
 
 ACTIVE = ("queued", "running")
@@ -33,7 +33,7 @@ def latest_evaluation(connection: Connection) -> int:
 
 def resume(service: Service, job_id: int) -> bool:
     """Queue again all that is not done, without waiting for leases to run out."""
-    from wsdbatch.jobs.working import installed_code  # slow to import, and `status` needs none
+    from wsdbatch.tasks.working import installed_code  # slow to import, and `status` needs none
 
     unfinished = chunks.c.job_id == job_id, chunks.c.state != "done"
     first_open = select(func.min(chunks.c.stage)).where(*unfinished).scalar_subquery()

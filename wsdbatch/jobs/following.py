@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
+from wsdbatch.common.progress import bar, notice
 from wsdbatch.errors import WsdError
 from wsdbatch.jobs.control import ACTIVE
-from wsdbatch.jobs.service import Service
-from wsdbatch.progress import bar, notice
+from wsdbatch.services.connection import Service
 from wsdbatch.store.results import Rows, query
 
 Status = dict[str, Any]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from wsdbatch.catalogue.built_in import TRAINING_SETS
 from wsdbatch.errors import UsageError
-from wsdbatch.lexicon.words import PARTS_OF_SPEECH
-from wsdbatch.local.builtins import TRAINING_SETS
+from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.methods.base import Learner, Method
 from wsdbatch.methods.parameters import DATASET, NONE, expand
 from wsdbatch.methods.registry import runnable_class

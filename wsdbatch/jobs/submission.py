@@ -5,16 +5,16 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, insert
 
+from wsdbatch.catalogue import loading
+from wsdbatch.common.checksums import sign
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
-from wsdbatch.jobs import catalogue
-from wsdbatch.jobs.planning import Stage, add_stages, create_job, cut, finish_job, pack
 from wsdbatch.jobs.request import Request
-from wsdbatch.jobs.service import Service
 from wsdbatch.methods.base import Learner, Method
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.methods.registry import code_version
-from wsdbatch.progress import notice
-from wsdbatch.signatures import sign
+from wsdbatch.queue.planning import Stage, add_stages, create_job, cut, finish_job, pack
+from wsdbatch.services.connection import Service
 from wsdbatch.store.datasets import present_parts_of_speech, require_gold, word_ranges
 from wsdbatch.store.overlap import shared_instances
 from wsdbatch.store.resources import Resource
@@ -30,9 +30,9 @@ def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
     engine, variants, names = service.engine, request.variants, request.resource_names()
     for name in [(DATASET, request.dataset), *names]:
-        catalogue.check_name(engine, *name)
-    loaded = {name: catalogue.ensure(engine, *name) for name in names}
-    dataset, lexicon = loaded[names[0]], catalogue.ensure_lexicon(engine)
+        loading.check_name(engine, *name)
+    loaded = {name: loading.ensure(engine, *name) for name in names}
+    dataset, lexicon = loaded[names[0]], loading.ensure_lexicon(engine)
 
     with engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
@@ -71,7 +71,7 @@ def submit(service: Service, request: Request) -> int:
             return job_id
         planned = list(_stages(variants, words, request.chunk_size))
         if variants[0].encodes_ahead:
-            from wsdbatch.jobs import encoding  # slow to import
+            from wsdbatch.tasks import encoding  # slow to import
 
             planned[:0] = encoding.stages(connection, dataset.id, training, pos, words)
         add_stages(connection, job_id, planned)

@@ -7,15 +7,15 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from numpy.typing import NDArray
 
-from wsdbatch.datasets.model import Example, Instance
 from wsdbatch.encoders.spans import Encoder
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.parameters import DATASET, NONE, parameter, parameters_of
 from wsdbatch.similarity import measures
 from wsdbatch.similarity.measures import Measure, WordMeasure
 from wsdbatch.spaces.space import WordSpace
-from wsdbatch.thesauri.model import Thesaurus
+from wsdbatch.text.instances import Example, Instance
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.thesauri.thesaurus import Thesaurus
 
 
 class Resources(Protocol):
@@ -75,7 +75,9 @@ class Method:
     """A method with a value for each of its parameters, which are its fields."""
 
     version: ClassVar[int] = 1  # raise it whenever an answer changes
-    rests_on: ClassVar[str] = str(measures.VERSION)  # the versions of other code that it calls
+    shared_code_version: ClassVar[str] = str(
+        measures.VERSION
+    )  # the versions of other code that it calls
     encodes_ahead: ClassVar[bool] = False  # whether its jobs begin with `jobs/encoding.py`
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
@@ -202,7 +204,7 @@ class Learner(Method, ABC):
 
 
 def sense_keys(word: Word, resources: Resources) -> list[str]:
-    return [sense.key for sense in resources.lexicon.wordnet.senses(word)]
+    return [sense.key for sense in resources.lexicon.inventory.senses(word)]
 
 
 def disambiguate(
@@ -220,6 +222,6 @@ def disambiguate(
 def _evidence(
     variants: Sequence[Untrained], word: Word, instances: Sequence[Instance], resources: Resources
 ) -> list[list[Evidence]]:
-    if len(resources.lexicon.wordnet.senses(word)) < 2:  # there is nothing to choose between
+    if len(resources.lexicon.inventory.senses(word)) < 2:  # there is nothing to choose between
         return [[Evidence()] * len(instances)] * len(variants)
     return type(variants[0]).score_sweep(variants, word, instances, resources)

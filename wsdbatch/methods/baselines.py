@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsdbatch.datasets.model import Instance
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import (
     Evidence,
     Learner,
@@ -19,6 +18,7 @@ from wsdbatch.methods.base import (
     sense_keys,
 )
 from wsdbatch.methods.parameters import parameter
+from wsdbatch.text.instances import Instance
 
 WORDNET_ALONE = "1"  # a version that no change of the measures raises
 
@@ -27,7 +27,7 @@ WORDNET_ALONE = "1"  # a version that no change of the measures raises
 class FirstSense(Untrained):
     """WordNet's first sense."""
 
-    rests_on = WORDNET_ALONE
+    shared_code_version = WORDNET_ALONE
 
     @property
     def uses(self) -> Sequence[str]:
@@ -44,7 +44,7 @@ class FirstSense(Untrained):
 class RandomSense(Untrained):
     """A sense drawn at random."""
 
-    rests_on = WORDNET_ALONE
+    shared_code_version = WORDNET_ALONE
 
     seed: int = parameter(0, "gives the same draws on every run")
 
@@ -61,7 +61,7 @@ class RandomSense(Untrained):
 class MostFrequent(Learner):
     """The sense that the word has most often in the training set."""
 
-    rests_on = WORDNET_ALONE
+    shared_code_version = WORDNET_ALONE
 
     def fit(self, training: Training, resources: Resources) -> Model:
         examples = training.examples["train"]

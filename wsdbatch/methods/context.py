@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wsdbatch.datasets.model import Instance, Token
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
+from wsdbatch.text.instances import Instance, Token
+from wsdbatch.text.lexicon import Lexicon
 
 
 def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int) -> list[Word]:
@@ -32,5 +32,5 @@ def _content(tokens: tuple[Token, ...], lexicon: Lexicon) -> list[Word]:
 
 @lru_cache(maxsize=2**17)
 def _as_content(token: Token, lexicon: Lexicon) -> Word | None:
-    is_content = token.lemma not in lexicon.stop_words and lexicon.wordnet.senses(token.word)
+    is_content = token.lemma not in lexicon.stop_words and lexicon.inventory.senses(token.word)
     return token.word if is_content else None

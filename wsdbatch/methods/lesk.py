@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wsdbatch.datasets.model import Instance
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained, sense_keys
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.parameters import parameter
@@ -16,12 +15,13 @@ from wsdbatch.similarity.measures import (
     load_measure,
     shared_words,
 )
+from wsdbatch.text.instances import Instance
 
 SHARED_SHOWN = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measuring(Untrained):
+class SimilarityMethod(Untrained):
     """The part that methods share if they compare senses."""
 
     measure: str = parameter(DEFAULT_MEASURE, "how two senses are compared", MEASURES)
@@ -32,7 +32,7 @@ class Measuring(Untrained):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lesk(Measuring):
+class Lesk(SimilarityMethod):
     """The sense whose glosses overlap most with those of the words around it."""
 
     sentences: int = parameter(2, "more sentences of context on each side", most=50)
@@ -50,8 +50,8 @@ class Lesk(Measuring):
         column = {other: i for i, other in enumerate(set().union(*contexts))}
         similarity = best_of_words(
             load_measure(lexicon, self.measure),  # so few pairs are quicker computed than cached
-            lexicon.wordnet.synsets_of(word),
-            [lexicon.wordnet.synsets_of(other) for other in column],
+            lexicon.inventory.synsets_of(word),
+            [lexicon.inventory.synsets_of(other) for other in column],
         )
         keys = sense_keys(word, resources)
         return [
@@ -61,11 +61,14 @@ class Lesk(Measuring):
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
         """Each context word, with the words that the two senses' glosses share."""
-        wordnet, measure = resources.lexicon.wordnet, load_measure(resources.lexicon, self.measure)
+        inventory, measure = (
+            resources.lexicon.inventory,
+            load_measure(resources.lexicon, self.measure),
+        )
         found = []
         for other in context_words(instance, resources.lexicon, self.sentences, self.window):
-            synsets = wordnet.synsets_of(other)
-            for sense in wordnet.senses(instance.phrase):
+            synsets = inventory.synsets_of(other)
+            for sense in inventory.senses(instance.phrase):
                 (scores,) = measure([sense.synset], synsets)
                 shared = shared_words(measure, sense.synset, synsets[scores.argmax()])
                 shown = " ".join(shared[:SHARED_SHOWN])

@@ -6,10 +6,10 @@ from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from wsdbatch.common.checksums import file_checksum, sign
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.methods.base import Method
-from wsdbatch.progress import notice
-from wsdbatch.signatures import file_checksum, sign
 
 GROUP = "wsdbatch.methods"
 
@@ -53,7 +53,7 @@ def code_version(name: str) -> str:
     Another package's method is signed with its source too, so an edit can reuse no old answer.
     """
     cls = method_class(name)
-    version = f"{name} {cls.version}.{cls.rests_on}"
+    version = f"{name} {cls.version}.{cls.shared_code_version}"
     if (package := cls.__module__.partition(".")[0]) == "wsdbatch":
         return version
     folders = map(Path, getattr(sys.modules[package], "__path__", []))

@@ -12,11 +12,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8
-from wsdbatch.lexicon.words import is_sense_key
-from wsdbatch.scoring.rows import data_rows, has_key, rows_after_header
+from wsdbatch.files.delimited import Row
+from wsdbatch.files.reading import UTF8
+from wsdbatch.inventories.sense_keys import (
+    any_resembles_key,
+    is_cut_short,
+    is_sense_key,
+    resembles_key,
+)
+from wsdbatch.scoring.rows import data_rows, rows_after_header
 from wsdbatch.scoring.scorer import SenseMap
-from wsdbatch.tabular import Row
 
 _POS_SUFFIX = re.compile(r"[.-][nvar]$")
 _FRACTION = re.compile(r"-?\d*[.,]\d+")
@@ -38,7 +43,9 @@ class Answers(NamedTuple):
 
     def remarks(self, gold: Iterable[str]) -> list[str]:
         """What was passed over, and what cannot be right if the gold labels are sense keys."""
-        odd = sum(not all(map(_is_sense, tags)) for tags in self.weights.values()) * has_key(gold)
+        odd = sum(
+            not all(map(_is_sense, tags)) for tags in self.weights.values()
+        ) * any_resembles_key(gold)
         counts = {
             "had no instance in the key": self.unmatched,
             "repeated an instance": self.repeated,
@@ -61,7 +68,7 @@ def read_key(path: Path, encoding: str = UTF8) -> list[KeyLine]:
             raise FileFormatError(path, number, "the id must come before the senses")
         if not tags:
             raise FileFormatError(path, number, f"{line.id[:100]!r} has no sense")
-        if cut := [tag for tag in line.tags if "%" in tag and tag.count(":") < 4]:
+        if cut := [tag for tag in line.tags if is_cut_short(tag)]:
             raise FileFormatError(path, number, f"{cut[0][:100]!r} is not a whole sense key")
         if set(lines.setdefault((item, line.id), line).tags) != set(tags):
             raise FileFormatError(path, number, f"{line.id[:100]!r} already has other senses")
@@ -115,13 +122,13 @@ def read_answers(
 
 
 def _refuse_remarks(lines: Collection[Collection[str]], path: Path) -> None:
-    if 2 * sum(has_key(tags) and any(map(_is_word, tags)) for tags in lines) > len(lines):
+    if 2 * sum(any_resembles_key(tags) and any(map(_is_word, tags)) for tags in lines) > len(lines):
         problem = "most lines have more than senses; name the columns, as in id,sense,note"
         raise FileFormatError(path, None, problem)
 
 
 def _is_word(tag: str) -> bool:
-    return "%" not in tag and not _is_sense(tag)
+    return not resembles_key(tag) and not _is_sense(tag)
 
 
 def _is_sense(tag: str) -> bool:
@@ -130,7 +137,7 @@ def _is_sense(tag: str) -> bool:
 
 def _weights(tags: Sequence[str], path: Path, line: int) -> dict[str, float]:
     """Weights count only if every tag has one. A tag that is listed twice gets both shares."""
-    if has_key(tags) and any(map(_FRACTION.fullmatch, tags)):
+    if any_resembles_key(tags) and any(map(_FRACTION.fullmatch, tags)):
         raise FileFormatError(path, line, "write a weight as sense/weight, or name the columns")
     matches = [_WEIGHTED.fullmatch(tag) for tag in tags]
     given = [float(match[2].replace(",", ".")) for match in matches if match]

@@ -1,13 +1,15 @@
 """Finds the data in key, answer and sense-map files, which may have a title and a header."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import FileFormatError
-from wsdbatch.progress import notice
-from wsdbatch.tabular import HEADING, Row, cells_of, column_names, words_of
+from wsdbatch.files.delimited import HEADING, Row, cells_of, column_names
+from wsdbatch.inventories.key_files import words_of
+from wsdbatch.inventories.sense_keys import any_resembles_key
 
 _COLUMNS = {
     "item": "item lexelt text document",
@@ -53,7 +55,7 @@ def rows_after_header(path: Path, encoding: str, wanted: Sequence[str] = ()) -> 
 def data_rows(path: Path, encoding: str, wanted: Sequence[str] = ()) -> list[Row]:
     """The same after any title, which is named, in case it was meant as data."""
     rows = rows_after_header(path, encoding, wanted)
-    keyed = [row for row in rows if has_key(row.fields)]
+    keyed = [row for row in rows if any_resembles_key(row.fields)]
     numbered = [row for row in rows if re.search(r"\d", "".join(row.fields[:2]))]
     titles = []
     if keyed and 2 * len(keyed) >= len(rows):
@@ -63,10 +65,6 @@ def data_rows(path: Path, encoding: str, wanted: Sequence[str] = ()) -> list[Row
     for line, _ in titles:
         notice(f"{path}, line {line}: taken for a title")
     return rows[len(titles) :]
-
-
-def has_key(fields: Iterable[str]) -> bool:
-    return any("%" in field for field in fields)
 
 
 def _is_title(row: Row, first_keyed: Row) -> bool:

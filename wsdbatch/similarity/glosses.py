@@ -8,23 +8,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdbatch.arrays import pack_words
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import (
-    HOLONYMS,
-    HYPERNYMS,
-    HYPONYMS,
-    MERONYMS,
-    Synset,
-    pos_of_synset,
-)
-from wsdbatch.lexicon.words import word_of_key
+from wsdbatch.common.arrays import pack_words
+from wsdbatch.inventories.base import Synset
+from wsdbatch.inventories.relations import HOLONYMS, HYPERNYMS, HYPONYMS, MERONYMS
 from wsdbatch.similarity.overlap import BREAK, Integers
+from wsdbatch.text.lexicon import Lexicon
 
 # A synset's texts: its own three, then the definitions that each group of pointers leads to.
 DEFINITION, EXAMPLES, LEMMAS = range(3)
-_WORD_RELATIONS = (("^",), ("\\",))  # see also, pertainym
-RELATIONS = (HYPERNYMS, HYPONYMS, HOLONYMS, MERONYMS, ("=",), ("&",), *_WORD_RELATIONS)
+_WORD_RELATIONS = (("also",), ("pertainym",))
+RELATIONS = (
+    HYPERNYMS,
+    HYPONYMS,
+    HOLONYMS,
+    MERONYMS,
+    ("attribute",),
+    ("similar",),
+    *_WORD_RELATIONS,
+)
 _RELATED = range(3, 3 + len(RELATIONS))
 _PARTNERS = [
     (DEFINITION, EXAMPLES, LEMMAS, *_RELATED),
@@ -55,11 +56,11 @@ def is_stopped(token: str, stop_words: frozenset[str]) -> bool:
 
 
 def unstopped(lexicon: Lexicon, token: str) -> str | None:
-    return None if is_stopped(token, lexicon.similarity_stop_words) else token
+    return None if is_stopped(token, lexicon.language.gloss_stop_words) else token
 
 
 def lemmatised(lexicon: Lexicon, token: str) -> str | None:
-    return None if is_stopped(token, lexicon.stop_words) else lexicon.morphology.lemma(token)
+    return None if is_stopped(token, lexicon.stop_words) else lexicon.language.lemma(token)
 
 
 # For each measure, the form in which a token is compared; None deletes it.
@@ -71,9 +72,9 @@ TREATMENTS: dict[str, Callable[[Lexicon, str], str | None]] = {
 
 
 def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
-    wordnet = lexicon.wordnet
-    synsets = {synset.id: synset for synset in wordnet.all_synsets()}
-    numbers = {(word_of_key(s.key).lemma, s.synset): s.number for s in wordnet.all_senses()}
+    inventory = lexicon.inventory
+    synsets = {synset.id: synset for synset in inventory.all_synsets()}
+    numbers = {(s.word.lemma, s.synset): s.number for s in inventory.all_senses()}
     vocabulary: dict[str, int] = {}
 
     @cache
@@ -90,17 +91,17 @@ def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
         """`word#pos#n`, by which related definitions are ordered."""
         target, lemma_index = link
         lemma = synsets[target].lemmas[lemma_index]
-        return f"{lemma}#{pos_of_synset(target)}#{numbers[lemma.lower(), target]}"
+        return f"{lemma}#{synsets[target].pos}#{numbers[lemma.lower(), target]}"
 
     def segments(synset: Synset) -> Iterator[tuple[int, list[int]]]:
         yield DEFINITION, definitions[synset.id]
         yield from ((EXAMPLES, segment(tokenise(example))) for example in synset.examples)
         yield from ((LEMMAS, segment([lemma])) for lemma in sorted(set(synset.lemmas)))
-        for kind, symbols in zip(_RELATED, RELATIONS, strict=True):
-            if symbols in _WORD_RELATIONS and measure != "lesk-lemma":
-                links = _links_of_first_lemma(synset, symbols)
+        for kind, relations in zip(_RELATED, RELATIONS, strict=True):
+            if relations in _WORD_RELATIONS and measure != "lesk-lemma":
+                links = _links_of_first_lemma(synset, relations)
             else:
-                links = {(target, 0) for target in synset.targets(*symbols)}
+                links = {(target, 0) for target in synset.targets(*relations)}
             yield from ((kind, definitions[target]) for target, _ in sorted(links, key=name))
 
     tokens, kinds, starts = [BREAK], [DEFINITION], [1]
@@ -113,7 +114,7 @@ def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
     return GlossTable._make([*arrays, pack_words(["", *vocabulary])])
 
 
-def _links_of_first_lemma(synset: Synset, symbols: tuple[str, ...]) -> set[tuple[int, int]]:
+def _links_of_first_lemma(synset: Synset, relations: tuple[str, ...]) -> set[tuple[int, int]]:
     """(target, index of its lemma) for the links that WordNet::Similarity follows.
 
     It takes a link between whole synsets to join their last lemmas.
@@ -121,6 +122,6 @@ def _links_of_first_lemma(synset: Synset, symbols: tuple[str, ...]) -> set[tuple
     return {
         (pointer.target, pointer.target_lemma - 1)
         for pointer in synset.pointers
-        if pointer.symbol in symbols
+        if pointer.relation in relations
         and synset.lemmas[0].lower() in synset.lemmas[pointer.source_lemma - 1].lower()
     }

@@ -7,18 +7,21 @@ virtual root. Adjectives, adverbs and pairs of different parts of speech score z
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import HYPERNYMS, OFFSETS, WordNet, pos_of_synset, synset_id
+from wsdbatch.inventories.base import Inventory
+from wsdbatch.inventories.relations import HYPERNYMS
+from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.similarity.overlap import Integers
+from wsdbatch.text.lexicon import Lexicon
 
 Floats = NDArray[np.float64]
-Places = NDArray[np.uint32]
+Indexes = NDArray[np.uint32]
 
 
 def resnik(ic1: Floats, ic2: Floats, shared: Floats, total: Floats) -> Floats:
@@ -48,6 +51,7 @@ class Taxonomy(NamedTuple):
     synsets: Integers
     ic: Floats
     totals: Floats  # the count of each synset's part of speech
+    parts_of_speech: Integers
     paths: Integers
     starts: Integers
     steps: Integers
@@ -55,36 +59,43 @@ class Taxonomy(NamedTuple):
 
 def build_taxonomy(lexicon: Lexicon, add_one: bool) -> Taxonomy:
     """`add_one` counts every synset once more, which gives the counts of `ic-semcor-add1.dat`."""
-    synsets = np.array([synset.id for synset in lexicon.wordnet.all_synsets()], np.int32)
-    own = [_paths_to_top(synset, lexicon.wordnet) for synset in synsets.tolist()]
-    counts: Counter[int] = Counter()
-    roots = []
-    for line in (lexicon.folder / "ic-semcor.dat").read_text("ascii").splitlines()[1:]:
-        name, count, *is_root = line.split()
-        counts[synset := synset_id(name[-1], int(name[:-1]))] = int(count)
-        roots += [synset] * len(is_root)
-    for some in own if add_one else []:  # an ancestor gets it once for each way up to it
-        ways = {path[: at + 1] for path in some for at in range(len(path))}
-        counts.update(way[-1] for way in ways if way[-1] in counts)
-    totals: Counter[str] = Counter()
+    wordnet = lexicon.wordnet
+    pos_of = {synset.id: synset.pos for synset in wordnet.all_synsets()}
+    paths_of = [_paths_to_top(synset, wordnet) for synset in pos_of]
+    tagged, roots = wordnet.taxonomy_counts()
+    counts = Counter(tagged)
+    if add_one:
+        for paths in paths_of:  # an ancestor gets it once for each way up to it
+            ways = {path[: length + 1] for path in paths for length in range(len(path))}
+            counts.update(way[-1] for way in ways if way[-1] in counts)
+    total_of_pos: Counter[str] = Counter()
     for root in roots:
-        totals[pos_of_synset(root)] += counts[root]
-    of_pos = [totals[pos_of_synset(synset)] or 1 for synset in synsets.tolist()]
-    pairs = zip(map(counts.get, synsets.tolist()), of_pos, strict=True)
-    ic = [math.log(total / count) if count else 0.0 for count, total in pairs]
-    paths = [path for some in own for path in some]
-    firsts, starts = (np.cumsum([0, *map(len, lists)], dtype=np.int32) for lists in (own, paths))
-    steps = synsets.searchsorted([step for path in paths for step in path]).astype(np.int32)
-    return Taxonomy(synsets, np.array(ic), np.array(of_pos, float), firsts, starts, steps)
+        total_of_pos[pos_of[root]] += counts[root]
+    totals = [total_of_pos[pos] or 1 for pos in pos_of.values()]
+    ic = [
+        math.log(total / counts[synset]) if counts[synset] else 0.0
+        for synset, total in zip(pos_of, totals, strict=True)
+    ]
+    synsets = np.array(list(pos_of), np.int32)
+    all_paths = list(chain.from_iterable(paths_of))
+    return Taxonomy(
+        synsets=synsets,
+        ic=np.array(ic),
+        totals=np.array(totals, float),
+        parts_of_speech=np.array(list(map(PARTS_OF_SPEECH.index, pos_of.values())), np.int32),
+        paths=np.cumsum([0, *map(len, paths_of)], dtype=np.int32),
+        starts=np.cumsum([0, *map(len, all_paths)], dtype=np.int32),
+        steps=synsets.searchsorted(list(chain.from_iterable(all_paths))).astype(np.int32),
+    )
 
 
-def _paths_to_top(synset: int, wordnet: WordNet) -> list[tuple[int, ...]]:
+def _paths_to_top(synset: int, inventory: Inventory) -> list[tuple[int, ...]]:
     """One that meets a loop ends there."""
     paths = []
     growing: list[tuple[int, ...]] = [(synset,)]
     while growing:
         path = growing.pop()
-        parents = wordnet.synset(path[-1]).targets(*HYPERNYMS)
+        parents = inventory.synset(path[-1]).targets(*HYPERNYMS)
         longer = [(*path, parent) for parent in parents if parent not in path]
         growing += longer
         if not longer:
@@ -96,34 +107,32 @@ class InformationContent:
     def __init__(self, taxonomy: Taxonomy, name: str) -> None:
         self._taxonomy = taxonomy
         self._formula = FORMULAS[name]
-        slots = _slot(taxonomy.synsets)  # a table is several times quicker than a search
-        self._places = np.zeros(slots.max() + 1, np.int32)
-        self._places[slots] = np.arange(len(slots))
+        # A table finds a synset's row several times quicker than a search. It stays small because
+        # ids are divided by the smallest gap between them, which still tells them apart.
+        self._gap = int(np.diff(taxonomy.synsets).min(initial=2**30))
+        slots = taxonomy.synsets // self._gap
+        self._rows = np.zeros(slots.max() + 1, np.int32)
+        self._rows[slots] = np.arange(len(slots))
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
         return self.pairs(np.reshape(rows, (-1, 1)), columns)
 
     def pairs(self, firsts: ArrayLike, seconds: ArrayLike) -> Floats:
         """The score of each first synset with its second, broadcast as in NumPy."""
-        _, ic, totals, *paths = self._taxonomy
+        _, ic, totals, pos, *paths = self._taxonomy
         firsts, seconds = np.asarray(firsts, np.int32), np.asarray(seconds, np.int32)
-        one, other = self._places[_slot(firsts)], self._places[_slot(seconds)]
+        one, other = self._rows[firsts // self._gap], self._rows[seconds // self._gap]
         flat = [places.flatten() for places in np.broadcast_arrays(one, other)]
         # Unsigned indexes spare the kernel a test for negative ones at every step.
         unsigned = (array.view(np.uint32) for array in [*flat, *paths])
         shared = _shared(ic, *unsigned).reshape(np.broadcast(one, other).shape)
         scores = self._formula(ic[one], ic[other], shared, totals[other])
-        return np.where(firsts // OFFSETS == seconds // OFFSETS, scores, 0.0)
-
-
-def _slot(synsets: Integers) -> Integers:
-    """Small numbers that still tell synsets apart: each has over 32 bytes of WordNet's files."""
-    return synsets % OFFSETS // 32 * 4 + (synsets // OFFSETS - 1)
+        return np.where(pos[one] == pos[other], scores, 0.0)
 
 
 @njit(cache=True, nogil=True)
 def _shared(
-    ic: Floats, firsts: Places, seconds: Places, paths: Places, starts: Places, steps: Places
+    ic: Floats, firsts: Indexes, seconds: Indexes, paths: Indexes, starts: Indexes, steps: Indexes
 ) -> Floats:
     """The highest IC among the places where a path from each synset first meets the other."""
     shared = np.zeros(len(firsts))

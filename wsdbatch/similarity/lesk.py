@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from wsdbatch.arrays import unpack_words
+from wsdbatch.common.arrays import unpack_words
 from wsdbatch.similarity.glosses import COMPARED, GlossTable
 from wsdbatch.similarity.overlap import BREAK, overlap_matrix
 

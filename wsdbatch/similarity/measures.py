@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.errors import UnknownNameError
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
+from wsdbatch.text.lexicon import Lexicon
 
 Matrix = NDArray[np.floating[Any]]
 Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
@@ -33,7 +33,7 @@ def load_measure(lexicon: Lexicon, name: str) -> Measure:
     if name not in GLOSS_MEASURES:
         formula, _, smoothing = name.partition("-")
         build = partial(information.build_taxonomy, lexicon, add_one=bool(smoothing))
-        taxonomy = information.Taxonomy(*lexicon.derived(f"ic{smoothing}.{VERSION}", build))
+        taxonomy = information.Taxonomy(*lexicon.derived(f"taxonomy{smoothing}.{VERSION}", build))
         return information.InformationContent(taxonomy, formula)
     kept_as = f"{name}.{VERSION}"
     if name == "gloss-vector":
@@ -73,7 +73,7 @@ def between_words(
     lexicon: Lexicon, name: str, rows: Sequence[Word], columns: Sequence[Word]
 ) -> NDArray[np.float32]:
     """The best score over the senses of both words, by a measure of glosses."""
-    own, others = (list(map(lexicon.wordnet.synsets_of, words)) for words in (rows, columns))
+    own, others = (list(map(lexicon.inventory.synsets_of, words)) for words in (rows, columns))
     distinct, places = np.unique(np.concatenate(own), return_inverse=True)
     by_sense = best_of_words(load_measure(lexicon, name), distinct.tolist(), others)[places]
     return np.maximum.reduceat(by_sense, np.cumsum([0, *map(len, own[:-1])])).astype(np.float32)

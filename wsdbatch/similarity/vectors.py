@@ -14,11 +14,12 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wsdbatch.arrays import pack_words, unpack_words
-from wsdbatch.lexicon.lexicon import Lexicon
-from wsdbatch.lexicon.wordnet import HYPERNYMS, Synset
+from wsdbatch.common.arrays import pack_words, unpack_words
+from wsdbatch.inventories.base import Synset
+from wsdbatch.inventories.relations import HYPERNYMS
 from wsdbatch.similarity.glosses import lemmatised, tokenise
 from wsdbatch.similarity.overlap import Integers
+from wsdbatch.text.lexicon import Lexicon
 
 Floats = NDArray[np.float32]
 
@@ -32,7 +33,7 @@ class Bags(NamedTuple):
 
 
 def build_bags(lexicon: Lexicon) -> Bags:
-    synsets = list(lexicon.wordnet.all_synsets())
+    synsets = list(lexicon.inventory.all_synsets())
     row_of = {synset.id: row for row, synset in enumerate(synsets)}
     vocabulary: dict[str, int] = {}
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wsdbatch.errors import WsdError
-from wsdbatch.lexicon.lexicon import Lexicon
 from wsdbatch.spaces.recipe import Recipe
+from wsdbatch.text.lexicon import Lexicon
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Puts ASCII letters in lower case, and a space for any ASCII character that cannot be in a word.
@@ -63,10 +63,10 @@ def _lemma_finder(lexicon: Lexicon) -> Callable[[bytes], tuple[str, ...]]:
     @lru_cache(maxsize=2**19)
     def lemmas_in(piece: bytes) -> tuple[str, ...]:
         if piece.isalpha():  # as most are
-            lemma = lexicon.content_lemma(piece.decode())
+            lemma = lexicon.language.content_lemma(piece.decode())
             return (lemma,) if lemma else ()
         forms = _WORD.findall(unicodedata.normalize("NFKC", piece.decode()).lower())
-        return tuple(filter(None, map(lexicon.content_lemma, forms)))
+        return tuple(filter(None, map(lexicon.language.content_lemma, forms)))
 
     return lemmas_in
 

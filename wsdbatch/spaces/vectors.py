@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from wsdbatch.common.progress import bar
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, numbered_lines
-from wsdbatch.lexicon.words import as_lemma
-from wsdbatch.progress import bar
+from wsdbatch.files.reading import UTF8, numbered_lines
+from wsdbatch.inventories.words import as_lemma
 from wsdbatch.spaces.space import Vector, WordSpace
 
 MAX_FILE = 10 * 10**9  # bytes; GloVe's largest has 5.6 billion

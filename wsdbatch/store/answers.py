@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from wsdbatch.datasets.inventory import OWN_TEXT, UNIFIED
+from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
 from wsdbatch.errors import UnknownNameError, WsdError
-from wsdbatch.store.datasets import load_inventory
+from wsdbatch.store.datasets import load_label_map
 from wsdbatch.store.tables import answers, instances, jobs, runs
 
 
@@ -38,7 +38,7 @@ def answer_lines(connection: Connection, run_id: int) -> list[str]:
     """In the order of the text, without the instances that have no answer."""
     run = finished_run(connection, run_id)
     dataset_id = run.dataset_id
-    style = load_inventory(connection, dataset_id).style
+    style = load_label_map(connection, dataset_id).style
     item = [] if style in (UNIFIED, OWN_TEXT) else [instances.c.item]
     query = (
         select(*item, instances.c.name, answers.c.label, answers.c.details)

@@ -1,7 +1,6 @@
 """Data sets in the database."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import (
@@ -12,13 +11,13 @@ from sqlalchemy import (
     text,
 )
 
+from wsdbatch.common.checksums import sign
+from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.fingerprints import fingerprints
-from wsdbatch.datasets.inventory import OWN_TEXT, Inventory
-from wsdbatch.datasets.model import Dataset
+from wsdbatch.datasets.labels import OWN_TEXT, LabelMap
 from wsdbatch.errors import UsageError
-from wsdbatch.lexicon.wordnet import WordNet
-from wsdbatch.lexicon.words import PARTS_OF_SPEECH
-from wsdbatch.signatures import sign
+from wsdbatch.inventories.base import Inventory
+from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.resources import Resource
@@ -26,7 +25,7 @@ from wsdbatch.store.tables import instances, inventories, places, sentences
 
 
 def save_dataset(
-    connection: Connection, name: str, dataset: Dataset, wordnet: WordNet
+    connection: Connection, name: str, dataset: Dataset, inventory: Inventory
 ) -> dict[str, int]:
     dataset_id = resources.create(connection, "dataset", name)
     sentence_rows = (
@@ -35,24 +34,25 @@ def save_dataset(
     )
     copy_rows(connection, sentences, sentence_rows)
 
-    rows = list(_instance_rows(dataset_id, dataset, wordnet))
+    rows = list(_instance_rows(dataset_id, dataset, inventory))
     copy_rows(connection, instances, rows)
-    if dataset.places:
-        placed = ((dataset_id, number, *dataset.places[id_]) for _, number, id_, *_ in rows)
+    if dataset.offsets:
+        placed = ((dataset_id, number, *dataset.offsets[id_]) for _, number, id_, *_ in rows)
         copy_rows(connection, places, placed)
-    inventory = asdict(dataset.inventory)
-    connection.execute(insert(inventories).values(dataset_id=dataset_id, **inventory))
+    labels = dataset.label_map
+    label_map = {"style": labels.style, "spelling": labels.labels, "groups": labels.groups}
+    connection.execute(insert(inventories).values(dataset_id=dataset_id, **label_map))
     connection.execute(text("analyze instances, sentences"))
-    checksum = sign([dataset.sentences, dataset.targets, inventory, *dataset.places.values()])
-    summary = dataset.summary(wordnet)
+    checksum = sign([dataset.sentences, dataset.targets, label_map, *dataset.offsets.values()])
+    summary = dataset.summary(inventory)
     resources.complete(connection, dataset_id, checksum, summary)
     return summary
 
 
 def _instance_rows(
-    dataset_id: int, dataset: Dataset, wordnet: WordNet
+    dataset_id: int, dataset: Dataset, inventory: Inventory
 ) -> Iterator[tuple[Any, ...]]:
-    facts = zip(dataset.targets, dataset.candidates(wordnet), fingerprints(dataset), strict=True)
+    facts = zip(dataset.targets, dataset.candidates(inventory), fingerprints(dataset), strict=True)
     in_word_order = sorted(facts, key=lambda fact: (fact[0].word.pos, fact[0].word.lemma))
     for number, (target, senses, prints) in enumerate(in_word_order):
         id_, item, word, sentence, position, gold = target
@@ -64,15 +64,15 @@ def _instance_rows(
         )
 
 
-def load_inventory(connection: Connection, dataset_id: int) -> Inventory:
+def load_label_map(connection: Connection, dataset_id: int) -> LabelMap:
     row = connection.execute(
         select(inventories).where(inventories.c.dataset_id == dataset_id)
     ).one()
-    return Inventory(row.style, row.spelling, row.groups)
+    return LabelMap(row.style, row.spelling, row.groups)
 
 
 def require_gold(connection: Connection, dataset_id: int, purpose: str) -> None:
-    if load_inventory(connection, dataset_id).style == OWN_TEXT:
+    if load_label_map(connection, dataset_id).style == OWN_TEXT:
         name = resources.by_id(connection, dataset_id).name
         raise UsageError(f"{name} is text with no gold senses, so there is nothing to {purpose}")
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, select
 
-from wsdbatch import settings
-from wsdbatch.signatures import files_checksum
+from wsdbatch.common import settings
+from wsdbatch.common.checksums import files_checksum
+from wsdbatch.files.writing import folder_written_whole
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import binary_rows, copy_rows
 from wsdbatch.store.tables import encoder_files
-from wsdbatch.writing import folder_written_whole
 
 PART = 2**24  # bytes
 

@@ -12,12 +12,12 @@ from sqlalchemy import (
     tuple_,
 )
 
-from wsdbatch.datasets.model import Instance, Sentence, Target, Token, in_context
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import binary_rows
 from wsdbatch.store.overlap import is_in
 from wsdbatch.store.tables import instances
+from wsdbatch.text.instances import Instance, Sentence, Target, Token, in_context
 
 SENTENCES_KEPT = 50_000  # of a data set, in each worker
 

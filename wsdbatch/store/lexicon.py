@@ -4,11 +4,11 @@ import gzip
 
 from sqlalchemy import Connection, select, text
 
-from wsdbatch.lexicon.lexicon import Lexicon, cached_lexicon
-from wsdbatch.lexicon.words import word_of_key
+from wsdbatch.files.writing import folder_written_whole
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.tables import lemmas, lexicon_files, senses, synsets
+from wsdbatch.text.lexicon import Lexicon, lexicon_folder, open_lexicon
 
 NAME = "wordnet"
 
@@ -17,11 +17,11 @@ def save_lexicon(connection: Connection, lexicon: Lexicon) -> None:
     resource_id = resources.create(connection, "lexicon", NAME)
     packed = ((file.name, gzip.compress(file.read_bytes(), 1)) for file in lexicon.files)
     copy_rows(connection, lexicon_files, packed)
-    glosses = ((synset.id, synset.gloss) for synset in lexicon.wordnet.all_synsets())
+    glosses = ((synset.id, synset.gloss) for synset in lexicon.inventory.all_synsets())
     copy_rows(connection, synsets, glosses)
     rows = [
-        (sense.key, *word_of_key(sense.key), sense.number, sense.synset, sense.frequency)
-        for sense in lexicon.wordnet.all_senses()
+        (sense.key, *sense.word, sense.number, sense.synset, sense.frequency)
+        for sense in lexicon.inventory.all_senses()
     ]
     copy_rows(connection, senses, rows)
     copy_rows(connection, lemmas, dict.fromkeys(row[1:3] for row in rows))
@@ -35,8 +35,9 @@ def load_lexicon(connection: Connection) -> Lexicon | None:
     if not (stored and stored.checksum):
         return None
 
-    def files() -> dict[str, bytes]:
-        rows = connection.execute(select(lexicon_files))
-        return {name: gzip.decompress(content) for name, content in rows}
-
-    return cached_lexicon(stored.checksum, files)
+    folder = lexicon_folder(stored.checksum)
+    if not folder.exists():
+        with folder_written_whole(folder) as scratch:
+            for name, content in connection.execute(select(lexicon_files)):
+                (scratch / name).write_bytes(gzip.decompress(content))
+    return open_lexicon("wn30", folder)

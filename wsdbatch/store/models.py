@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
 
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Model
 from wsdbatch.store.bulk import dump_arrays, load_arrays
 from wsdbatch.store.tables import models

@@ -8,8 +8,8 @@ from sqlalchemy import (
     select,
 )
 
-from wsdbatch.datasets.inventory import LEXICAL_SAMPLE
-from wsdbatch.store.datasets import load_inventory
+from wsdbatch.datasets.labels import LEXICAL_SAMPLE
+from wsdbatch.store.datasets import load_label_map
 from wsdbatch.store.tables import instances
 
 
@@ -27,7 +27,7 @@ def is_in(
     connection: Connection, dataset_id: int, other_id: int, same: bool = True
 ) -> ColumnElement[bool]:
     # A lexical sample's passage has one target, and a vector file has no sentences.
-    styles = {load_inventory(connection, one).style for one in (dataset_id, other_id)}
+    styles = {load_label_map(connection, one).style for one in (dataset_id, other_id)}
     columns = ["passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"]
     # Official samples drew some contexts twice, under two ids. Published figures include them.
     if same and styles == {LEXICAL_SAMPLE}:

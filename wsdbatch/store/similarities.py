@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Table, text
 
-from wsdbatch.lexicon.words import Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.similarity.measures import VERSION, Matrix, Measure, WordMeasure
 from wsdbatch.store.bulk import binary_rows, copy_rows, unpack_numbers
 from wsdbatch.store.tables import similarity_rows, word_similarities

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Engine, func, select
 
-from wsdbatch.lexicon.words import UNKNOWN_POS, Word
-from wsdbatch.signatures import sign
+from wsdbatch.common.checksums import sign
+from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows, unpack_numbers
 from wsdbatch.store.tables import thesaurus_rows
-from wsdbatch.thesauri.model import Entry
+from wsdbatch.thesauri.thesaurus import Entry
 
 
 def save_thesaurus(connection: Connection, thesaurus_id: int, entries: Iterable[Entry]) -> None:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, text
 
-from wsdbatch.datasets.inventory import OWN_TEXT
+from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.similarity.measures import VERSION
 
 # Own text has no scores, rather than scores of zero.

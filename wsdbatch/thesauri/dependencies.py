@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 from scipy import sparse
 
-from wsdbatch.corpora.conllu import Node
-from wsdbatch.lexicon.words import PARTS_OF_SPEECH, Word
-from wsdbatch.thesauri.model import Entry, ranked_entry
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word
+from wsdbatch.text.conllu import Node
+from wsdbatch.thesauri.thesaurus import Entry, ranked_entry
 
 Triple = tuple[Word, str, str]  # a word, a relation, and the lemma at its other end
 _CELLS = 5_000_000  # similarities held at a time

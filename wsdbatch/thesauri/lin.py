@@ -9,9 +9,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, numbered_lines
-from wsdbatch.lexicon.words import Word, as_lemma
-from wsdbatch.thesauri.model import Entry, merged, ranked_entry
+from wsdbatch.files.reading import UTF8, numbered_lines
+from wsdbatch.inventories.words import Word, as_lemma
+from wsdbatch.thesauri.thesaurus import Entry, merged, ranked_entry
 
 HEAD = re.compile(r'\(\s*"?(.+?)"?\s+\(desc\s[^)]*\)\s*\(sims', re.IGNORECASE)
 # Lin's files keep adjectives and adverbs together.

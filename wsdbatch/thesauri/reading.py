@@ -7,11 +7,11 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files import UTF8, files_in, numbered_lines
-from wsdbatch.lexicon.words import OTHER_POS, UNKNOWN_POS, Word, as_lemma, pos_of_tag
-from wsdbatch.tabular import HEADING, Row, cells_of, column_names
+from wsdbatch.files.delimited import HEADING, Row, cells_of, column_names
+from wsdbatch.files.reading import UTF8, files_in, numbered_lines
+from wsdbatch.inventories.words import OTHER_POS, UNKNOWN_POS, Word, as_lemma, pos_of_tag
 from wsdbatch.thesauri.lin import HEAD, parse_weight, read_lin
-from wsdbatch.thesauri.model import Entry, merged, ranked_entry
+from wsdbatch.thesauri.thesaurus import Entry, merged, ranked_entry
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")  # but not the dot of Mr. or U.S.

@@ -1,0 +1,1 @@
+"""What is done with runs: comparing, explaining, importing, reporting and whole experiments."""

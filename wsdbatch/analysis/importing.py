@@ -1,0 +1,77 @@
+"""Makes another system's answer file a run like any other."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import Engine, insert, select
+
+from wsdbatch.catalogue import loading
+from wsdbatch.common.checksums import sign
+from wsdbatch.common.progress import notice
+from wsdbatch.datasets.labels import UNIFIED
+from wsdbatch.errors import UsageError
+from wsdbatch.methods.base import Answer
+from wsdbatch.methods.parameters import DATASET
+from wsdbatch.methods.registry import method_names
+from wsdbatch.queue.planning import create_job, finish_job
+from wsdbatch.scoring.files import read_answers
+from wsdbatch.scoring.scorer import credits
+from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.datasets import load_label_map, present_parts_of_speech, require_gold
+from wsdbatch.store.tables import answers, instances, runs
+
+MAX_NAME = 100
+
+
+def import_answers(
+    engine: Engine, dataset_name: str, path: Path, name: str, pos: Sequence[str], encoding: str
+) -> int:
+    """Gives the id of the job that holds the run."""
+    if not 0 < len(name.strip()) <= MAX_NAME or name.lower() in method_names():
+        raise UsageError(f"--name takes 1 to {MAX_NAME} characters, and no name of a method")
+    dataset = loading.ensure(engine, DATASET, dataset_name)
+    inventory = loading.ensure_lexicon(engine).inventory
+    with engine.begin() as connection:
+        require_gold(connection, dataset.id, "score answers against")
+        label_map = load_label_map(connection, dataset.id)
+        pos = present_parts_of_speech(connection, dataset, pos)
+        rows = connection.execute(
+            select(instances).where(instances.c.dataset_id == dataset.id)
+        ).all()
+        unified = label_map.style == UNIFIED
+        keyed = {(None if unified else row.item, row.name): row for row in rows}
+        # Answers for `all` have the name of each part before its ids.
+        given = read_answers(path, keyed, encoding, prefix=f"{dataset.name}.")
+        notice(f"{given.unmatched:,} lines matched no instance")
+        for message in given._replace(unmatched=0).remarks(tag for row in rows for tag in row.gold):
+            notice(message)
+
+        stored = []
+        for key, row in sorted(keyed.items(), key=lambda pair: pair[1].number):
+            weights: dict[str, float] = {}
+            for tag, weight in given.weights.get(key, {}).items():
+                label = label_map.label_of(inventory.standard_label(tag)) if unified else tag
+                weights[label] = weights.get(label, 0) + weight
+            if row.pos in pos:
+                earned = credits(weights, row.gold, label_map.groups)
+                stored.append((row.number, *_answer(weights), None, *earned))
+
+        job_id = create_job(connection, f"answers import {dataset.name} {name}", "", [dataset.id])
+        signed = {"answers": sign(stored), "dataset": dataset.checksum, "pos": pos}
+        run = {"job_id": job_id, "dataset_id": dataset.id, "pos": pos, "total": len(stored)}
+        run |= {"method": name, "params": {}, "uses": [], "reused": True}
+        created = insert(runs).values(**run, signed=signed, signature=sign(signed))
+        run_id = connection.scalar(created.returning(runs.c.id))
+        copy_rows(connection, answers, ((run_id, *row) for row in stored))
+        finish_job(connection, job_id)
+    return job_id
+
+
+def _answer(weights: dict[str, float]) -> Answer:
+    """Of several senses, the heaviest is shown, and all are scored."""
+    if not weights:
+        return Answer(None, reason="not in the file")
+    best = [label for label, weight in weights.items() if weight == max(weights.values())]
+    return Answer(
+        best[0], tied=len(best) > 1, details={"weights": weights} if len(weights) > 1 else None
+    )

@@ -1,0 +1,50 @@
+"""Plots of scores."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from wsdbatch.files.writing import written_whole
+
+Row = Mapping[str, Any]
+
+matplotlib.rcParams["text.parse_math"] = False  # a label with dollar signs stays text
+matplotlib.rcParams["svg.fonttype"] = "none"
+
+
+def plot_table(title: str, metric: str, rows: Sequence[Row]) -> Figure:
+    """Measured figures are solid lines, published ones dashed. One with no setting is level."""
+    rows = [row for row in rows if row["setting"] != "mean"]
+    settings = list(dict.fromkeys(row["setting"] for row in rows if row["setting"]))
+    many = len(settings) > 20
+    figure = Figure(figsize=(max(9, len(settings) / 6), 5), layout="constrained")
+    axes = figure.subplots()
+    series = defaultdict(list)
+    for row in rows:
+        series[row["series"]].append(row)
+    for number, (label, own) in enumerate(series.items()):
+        for column, line, marker in ("measured", "-", "o"), ("published", "--", "x"):
+            points = [(row["setting"], row[column]) for row in own if row.get(column) is not None]
+            name = label if column == "measured" else f"{label}, published"
+            style: dict[str, Any] = {"color": f"C{number}", "label": name, "linestyle": line}
+            if points and not points[0][0]:
+                axes.axhline(points[0][1], **style)
+            elif points:
+                places = [settings.index(setting) for setting, _ in points]
+                style |= {"marker": marker, "markersize": 5} | ({"linestyle": ""} if many else {})
+                axes.plot(places, [score for _, score in points], **style)
+    axes.set_xticks(range(len(settings)), settings, rotation=90 if many else 0)
+    swept = next((row["swept"] for row in rows if row.get("swept")), "")
+    axes.set(title=title, xlabel=swept, ylabel=metric)
+    axes.grid(alpha=0.3)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def save(figure: Figure, path: Path) -> None:
+    with written_whole(path) as scratch:
+        figure.savefig(scratch, dpi=150)

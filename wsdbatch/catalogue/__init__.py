@@ -1,0 +1,1 @@
+"""Data sets, thesauri, corpora, encoders and inventories, found by name."""

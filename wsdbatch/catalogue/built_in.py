@@ -1,0 +1,61 @@
+"""The data sets and thesauri that load by name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from wsdbatch.common.progress import notice
+from wsdbatch.datasets.dataset import Dataset
+from wsdbatch.datasets.reading import read_dataset
+from wsdbatch.downloads.nltk_data import nltk_part
+from wsdbatch.downloads.remote_files import fetch
+from wsdbatch.errors import DownloadError
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.thesauri.lin import read_lin
+from wsdbatch.thesauri.reading import read_thesaurus
+from wsdbatch.thesauri.thesaurus import Entry, merged
+
+RETIRED_KEYS = "wordnet-1.7-mappings/retired-keys-to-wn30.tsv"
+TRAINING_SETS = {"senseval2-ls": "senseval2-ls-train"}
+SEMCOR_SAMPLE = "brown1/tagfiles/br-?01.xml"  # the first text of each genre
+
+
+def _unified(name: str, lexicon: Lexicon) -> Dataset:
+    data, key = (fetch(f"unified/{name}/{name}.{end}") for end in ("data.xml", "gold.key.txt"))
+    return read_dataset([data], lexicon, [key])
+
+
+def _senseval2(task: str, xml: str, key: str, lexicon: Lexicon) -> Dataset:
+    data, gold, sensemap = (fetch(f"senseval2-{task}/{name}") for name in (xml, key, "sensemap"))
+    try:
+        keymaps = [fetch(RETIRED_KEYS)]
+    except DownloadError as error:
+        notice(f"{error}; without it, senses that WordNet has renamed since 1.7 cannot be reached")
+        keymaps = []
+    return read_dataset([data], lexicon, [gold], sensemap=sensemap, keymaps=keymaps)
+
+
+def _semcor(pattern: str, lexicon: Lexicon) -> Dataset:
+    return read_dataset(sorted(nltk_part("semcor").glob(pattern)), lexicon)
+
+
+def _lin() -> Iterator[Entry]:
+    for path in sorted(nltk_part("lin_thesaurus").iterdir()):
+        yield from merged(read_lin(path))
+
+
+def _moby() -> list[Entry]:
+    return read_thesaurus([fetch("moby/words.txt.gz", "moby/words.txt", "moby/mthesaur.txt")])
+
+
+_UNIFIED = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015", "ALL")
+DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
+    **{name.lower(): partial(_unified, name) for name in _UNIFIED},
+    "senseval2-aw": partial(_senseval2, "all-words", "eng-all-words.test.xml", "key"),
+    "senseval2-ls": partial(_senseval2, "lexical-sample", "eng-lex-samp.evaluation.xml", "key"),
+    "senseval2-ls-train": partial(
+        _senseval2, "lexical-sample", "eng-lex-sample.training.xml", "eng-lex-sample.training.key"
+    ),
+    "semcor": partial(_semcor, "*/tagfiles/*.xml"),
+    "semcor-sample": partial(_semcor, SEMCOR_SAMPLE),
+}
+THESAURI: dict[str, Callable[[], Iterable[Entry]]] = {"lin": _lin, "moby": _moby}

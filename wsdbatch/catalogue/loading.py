@@ -1,0 +1,144 @@
+"""Resources by name. Built-in ones load themselves on first use."""
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine
+
+from wsdbatch.catalogue import built_in
+from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.common.checksums import files_checksum
+from wsdbatch.common.progress import bar, notice
+from wsdbatch.datasets.dataset import Dataset
+from wsdbatch.downloads.encoders import encoder_files
+from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE
+from wsdbatch.spaces.space import WordSpace
+from wsdbatch.store import resources
+from wsdbatch.store.database import lock
+from wsdbatch.store.datasets import save_dataset
+from wsdbatch.store.encoders import save_encoder
+from wsdbatch.store.lexicon import load_lexicon, save_lexicon
+from wsdbatch.store.resources import Resource
+from wsdbatch.store.spaces import save_space
+from wsdbatch.store.thesauri import save_thesaurus
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.thesauri.thesaurus import Entry
+
+BUILT_IN: dict[str, Collection[str]] = {
+    DATASET: built_in.DATASETS,
+    SOURCE: built_in.THESAURI,
+    MODEL: (),
+}
+
+
+def ensure_lexicon(engine: Engine) -> Lexicon:
+    with engine.begin() as connection:
+        lock(connection, "lexicon")
+        if (lexicon := load_lexicon(connection)) is None:
+            lexicon = local_lexicon()
+            notice("Loading WordNet 3.0")
+            save_lexicon(connection, lexicon)
+        return lexicon
+
+
+def check_name(engine: Engine, namespace: str, name: str) -> None:
+    if namespace == MODEL:  # only a download can tell
+        return
+    with engine.connect() as connection:
+        stored = [resource.name for resource in resources.listed(connection, namespace)]
+    if name.lower() not in (known := sorted({*stored, *BUILT_IN[namespace]})):
+        raise UnknownNameError(namespace, name, known)
+
+
+def check_free(namespace: str, name: str) -> None:
+    """Built-in names always mean the same data, or scores under them could not be trusted."""
+    if name.lower() in BUILT_IN[namespace]:
+        raise UsageError(f"{name!r} is the name of a built-in {namespace}; choose another")
+
+
+def ensure(engine: Engine, namespace: str, name: str) -> Resource:
+    if namespace == MODEL:
+        return _ensure_model(engine, name)
+    name = name.lower()
+    check_name(engine, namespace, name)
+    lexicon = ensure_lexicon(engine)
+    with engine.begin() as connection:
+        lock(connection, f"{namespace} {name}")
+        if resources.find(connection, namespace, name) is None:
+            notice(f"Loading {name}")
+            if namespace == DATASET:
+                _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
+            else:
+                _add_thesaurus(connection, name, built_in.THESAURI[name])
+        found = resources.find(connection, namespace, name)
+    if not (found and found.checksum):
+        raise WsdError(f"{name!r} is not built yet; `wsdbatch status` shows its job")
+    return found
+
+
+def _ensure_model(engine: Engine, name: str) -> Resource:
+    """A downloaded model stays as it was first stored. A folder's follows its files."""
+    with engine.begin() as connection:
+        lock(connection, f"{MODEL} {name.lower()}")
+        found = resources.find(connection, MODEL, name)
+        if found and not Path(name).is_dir():
+            return found
+        files = encoder_files(name)
+        if found and found.checksum == files_checksum(files):
+            return found
+        from wsdbatch.encoders.network import Network  # takes seconds to import
+
+        notice(f"Loading {name}")
+        Network(files[0].parent, "float32")  # so that a bad one is refused now, not by every worker
+        if found:
+            resources.remove(connection, MODEL, name)
+        return resources.by_id(connection, save_encoder(connection, name, files))
+
+
+def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]) -> None:
+    check_free(DATASET, name)
+    lexicon = ensure_lexicon(engine)
+    with engine.begin() as connection:
+        _add_dataset(connection, name, read(lexicon), lexicon)
+
+
+def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entry]]) -> None:
+    check_free(SOURCE, name)
+    with engine.begin() as connection:
+        _add_thesaurus(connection, name, read)
+
+
+def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> None:
+    check_free(SOURCE, name)
+    with engine.begin() as connection:
+        save_space(connection, resources.create(connection, "space", name), read())
+
+
+def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
+    summary = save_dataset(connection, name, dataset, lexicon.inventory)
+    if summary["unreachable_keys"]:
+        notice(
+            "{name}: no WordNet 3.0 sense of the target's word matches {unreachable_keys:,} gold "
+            "keys; {unreachable_instances:,} of {instances:,} instances have no other".format(
+                name=name, **summary
+            )
+        )
+
+
+def _add_thesaurus(connection: Connection, name: str, read: Callable[[], Iterable[Entry]]) -> None:
+    thesaurus_id = resources.create(connection, "thesaurus", name)
+    save_thesaurus(connection, thesaurus_id, bar(name, read(), unit=" entries"))
+
+
+def described(engine: Engine, kind: str) -> list[dict[str, Any]]:
+    """Every resource of a kind, stored or built in."""
+    built_in = () if kind == "space" else BUILT_IN[resources.NAMESPACES[kind]]
+    rows: dict[str, dict[str, Any]] = {name: {"state": "loads on first use"} for name in built_in}
+    with engine.connect() as connection:
+        for one in resources.listed(connection, resources.NAMESPACES[kind]):
+            if one.kind == kind:
+                state = "stored" if one.checksum else "unfinished"
+                rows[one.name] = one.details | {"state": state, "checksum": one.checksum}
+    return [row | {"name": name} for name, row in sorted(rows.items())]

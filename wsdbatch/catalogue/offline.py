@@ -1,0 +1,75 @@
+"""Resources for calling a method with no service running."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from wsdbatch.catalogue.built_in import THESAURI
+from wsdbatch.downloads.encoders import encoder_files
+from wsdbatch.downloads.nltk_data import nltk_part
+from wsdbatch.encoders.spans import Encoder, Span, Vectors
+from wsdbatch.errors import UnknownNameError
+from wsdbatch.inventories.words import UNKNOWN_POS, Word
+from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
+from wsdbatch.spaces.space import WordSpace
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.thesauri.lin import LinFiles
+from wsdbatch.thesauri.thesaurus import Entry, Thesaurus
+
+VECTORS_KEPT = 50_000
+
+
+class LoadedThesaurus:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._entries = {entry.word: entry for entry in entries}
+
+    def entry(self, word: Word) -> Entry | None:
+        return self._entries.get(word) or self._entries.get(Word(word.lemma, UNKNOWN_POS))
+
+
+class OfflineResources:
+    """The built-in thesauri, read from their files, and any sources given by name."""
+
+    def __init__(self, lexicon: Lexicon, **sources: Thesaurus | WordSpace) -> None:
+        self.lexicon = lexicon
+        self._sources = sources
+
+    def measure(self, name: str) -> Measure:
+        return load_measure(self.lexicon, name)
+
+    def word_measure(self, name: str) -> WordMeasure:
+        return partial(between_words, self.lexicon, name)
+
+    def source(self, name: str) -> Thesaurus | WordSpace:
+        if name not in (known := [*self._sources, *THESAURI]):
+            raise UnknownNameError("source", name, known)
+        return self._sources.get(name) or _built_in(name)
+
+    def encoder(self, name: str, dtype: str) -> Encoder:
+        return _encoder(name, dtype)
+
+
+@cache
+def _encoder(name: str, dtype: str) -> Encoder:
+    """The words of a text share its sentences and some glosses, so the latest vectors are kept."""
+    from wsdbatch.encoders.network import load_network  # takes seconds to import
+
+    network = load_network(encoder_files(name)[0].parent, dtype)
+    known: dict[Span, Vectors] = {}
+
+    def encode(spans: Sequence[Span]) -> Vectors:
+        if len(known) > VECTORS_KEPT:
+            known.clear()
+        missing = [span for span in spans if span not in known]
+        known.update(zip(missing, network(missing), strict=True))
+        return np.array([known[span] for span in spans])
+
+    return encode
+
+
+@cache
+def _built_in(name: str) -> Thesaurus:
+    if name == "lin":
+        return LinFiles(nltk_part("lin_thesaurus").iterdir())
+    return LoadedThesaurus(THESAURI[name]())

@@ -1,0 +1,1 @@
+"""What every layer uses and none owns: settings, progress, checksums and packed words."""

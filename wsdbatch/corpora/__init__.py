@@ -1,1 +1,0 @@
-"""Readers of untagged text, from which spaces and thesauri are built."""

@@ -1,0 +1,154 @@
+"""SENSEVAL's lexical-sample and all-words formats, whose text has no lemmas or parts of speech."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wsdbatch.datasets.builder import DatasetBuilder
+from wsdbatch.errors import FileFormatError
+from wsdbatch.files.xml import Element, attribute, text_of
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
+from wsdbatch.text.instances import Token
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.text.tokenising import (
+    TOKEN,
+    in_full,
+    known_pos,
+    likely_parts_of_speech,
+    sentence_spans,
+    untagged,
+)
+
+_MARKUP = re.compile(r"\[/?[a-z]\w*\]")  # of the British National Corpus, such as [p] and [/hi]
+_ITEM = re.compile(r"(.+)[.-]([a-zA-Z])")
+# The files say ISO-8859-1, but have Windows' dashes and quotes among its control codes.
+_WINDOWS = {code: bytes([code]).decode("cp1252", "replace") for code in range(0x80, 0xA0)}
+
+
+class _Piece(NamedTuple):
+    form: str
+    element: Element | None = None  # its <head> or <sat>
+
+
+def read_lexical_sample(
+    root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon
+) -> None:
+    for instance in root.iter("instance"):
+        lexelt = next(instance.iterancestors("lexelt"), None)
+        pieces = [piece for context in instance.iter("context") for piece in _pieces(context)]
+        heads = [at for at, piece in enumerate(pieces) if _is(piece, "head")]
+        id_ = attribute(instance, "id", path)
+        if lexelt is None or not heads:
+            problem = "is in no <lexelt>" if lexelt is None else "has no <head> in a <context>"
+            raise FileFormatError(path, instance.sourceline, f"the instance {id_!r} {problem}")
+        word, head = _lexical_item(lexelt, path, lexicon), heads[0]
+        phrases = _phrases(head, pieces, _satellites(pieces), word.pos, lexicon)
+        gold = [attribute(answer, "senseid", path) for answer in instance.iter("answer")]
+        builder.start_passage()
+        for span in sentence_spans([piece.form for piece in pieces]):
+            for at in span:
+                if at == head:
+                    builder.mark_target(
+                        id_, lexelt.attrib["item"], word, path, instance.sourceline, gold
+                    )
+                    builder.add(Token(pieces[at].form, (phrases or [word.lemma])[0], word.pos))
+                else:
+                    builder.add(untagged(pieces[at].form, lexicon))
+            builder.end_sentence()
+
+
+def read_all_words(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
+    gold = defaultdict(list)
+    for answer in root.iter("answer"):
+        gold[answer.get("head") or answer.get("instance")].append(
+            attribute(answer, "senseid", path)
+        )
+    for stray in root.iter("head"):
+        if next(stray.iterancestors("text"), None) is None:
+            raise FileFormatError(path, stray.sourceline, "<head> is in no <text>")
+    for text in root.iter("text"):
+        pieces = list(_pieces(text))
+        satellites = _satellites(pieces)
+        builder.start_passage()
+        for span in sentence_spans([piece.form for piece in pieces]):
+            tags = lexicon.language.tags([pieces[at].form for at in span])
+            for at, pos in zip(span, map(pos_of_tag, tags), strict=True):
+                form, element = pieces[at]
+                if element is not None and element.tag == "head":
+                    word = _head_word(at, pieces, satellites, pos, lexicon)
+                    id_, item = attribute(element, "id", path), text.get("id") or path.stem
+                    builder.mark_target(id_, item, word, path, element.sourceline, gold[id_])
+                    builder.add(Token(form, *word))
+                else:
+                    builder.add(Token(form, lexicon.language.lemma(form, pos), pos))
+            builder.end_sentence()
+
+
+def _pieces(element: Element) -> Iterator[_Piece]:
+    yield from _plain_pieces(element.text)
+    for child in element:
+        if child.tag in ("head", "sat"):
+            yield _Piece(text_of(child), child)
+        elif child.tag == "wf" and not len(child):
+            yield _Piece(text_of(child))
+        else:
+            yield from _pieces(child)
+        yield from _plain_pieces(child.tail)
+
+
+def _plain_pieces(text: str | None) -> Iterator[_Piece]:
+    return map(_Piece, TOKEN.findall(_MARKUP.sub(" ", (text or "").translate(_WINDOWS))))
+
+
+def _is(piece: _Piece, tag: str) -> bool:
+    return piece.element is not None and piece.element.tag == tag
+
+
+def _lexical_item(lexelt: Element, path: Path, lexicon: Lexicon) -> Word:
+    """`art.n` and `hard-a` name their part of speech. Without one, WordNet's first is taken."""
+    item = attribute(lexelt, "item", path)
+    lemma, suffix = match.groups() if (match := _ITEM.fullmatch(item)) else (item, "")
+    named = [pos_of_tag(suffix), pos_of_tag(lexelt.get("pos", ""))]
+    found = [pos for pos in PARTS_OF_SPEECH if lexicon.inventory.senses(Word(as_lemma(lemma), pos))]
+    return Word(as_lemma(lemma), next(p for p in [*named, *found, "n"] if p in PARTS_OF_SPEECH))
+
+
+def _satellites(pieces: Sequence[_Piece]) -> dict[str | None, list[int]]:
+    places = defaultdict(list)
+    for at, (_, element) in enumerate(pieces):
+        if element is not None and element.tag == "sat":
+            places[element.get("id")].append(at)
+    return places
+
+
+def _phrases(
+    head: int,
+    pieces: Sequence[_Piece],
+    satellites: dict[str | None, list[int]],
+    pos: str,
+    lexicon: Lexicon,
+) -> list[str]:
+    """The lemmas that a head makes with its satellites. A dangling reference is ignored."""
+    element = pieces[head].element
+    named = element.get("sats", "").split() if element is not None else []
+    places = [at for name in named for at in satellites.get(name, [])]
+    orders = [sorted([head, *places]), [head, *places]] if places else []
+    texts = (" ".join(pieces[at].form for at in order) for order in orders)
+    return [lemma for text in texts for lemma in lexicon.language.lemmas(text, pos)]
+
+
+def _head_word(
+    head: int,
+    pieces: Sequence[_Piece],
+    satellites: dict[str | None, list[int]],
+    tagged: str,
+    lexicon: Lexicon,
+) -> Word:
+    for pos in likely_parts_of_speech(tagged):
+        if phrases := _phrases(head, pieces, satellites, pos, lexicon):
+            return Word(phrases[0], pos)
+    form = in_full(pieces[head].form)
+    pos = known_pos(form, tagged, lexicon)
+    return Word(lexicon.language.lemma(form, pos), pos)

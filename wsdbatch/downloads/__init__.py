@@ -1,0 +1,1 @@
+"""Files from the network or a mirror, checked and kept in the cache."""

@@ -1,1 +1,0 @@
-"""From stored runs to findings: comparing, explaining and importing them."""

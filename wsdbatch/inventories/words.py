@@ -1,0 +1,44 @@
+"""Lemmas and parts of speech, in the form that every inventory uses."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wsdbatch.errors import UnknownNameError
+
+PARTS_OF_SPEECH = ("n", "v", "a", "r")
+OTHER_POS = "x"  # tagged, but as a part of speech that inventories lack
+UNKNOWN_POS = ""  # not tagged
+
+_TAGS = {
+    "n": "n noun propn nn nns nnp nnps np nps",
+    "v": "v verb vb vbd vbg vbn vbp vbz",
+    "a": "a j s adj adjective jj jjr jjs",
+    "r": "r adv adverb rb rbr rbs",
+}
+_POS_OF_TAG = {tag: pos for pos, tags in _TAGS.items() for tag in tags.split()}
+
+
+class Word(NamedTuple):
+    lemma: str
+    pos: str
+
+
+def as_lemma(text: str) -> str:
+    """Lower case, with underscores between words."""
+    return "_".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def pos_of_tag(tag: str) -> str:
+    """One of n, v, a and r for a Universal, Penn Treebank or WordNet tag."""
+    tag = tag.strip().lower()
+    return _POS_OF_TAG.get(tag, OTHER_POS) if tag else UNKNOWN_POS
+
+
+def parts_of_speech(listed: Iterable[str]) -> tuple[str, ...]:
+    """`["n,v"]` and `["noun", "verb"]` are the same. None given means all."""
+    tags = [tag for text in listed for tag in text.split(",")]
+    for tag in tags:
+        if pos_of_tag(tag) not in PARTS_OF_SPEECH:
+            raise UnknownNameError("part of speech", tag, PARTS_OF_SPEECH)
+    return tuple(map(pos_of_tag, tags)) or PARTS_OF_SPEECH

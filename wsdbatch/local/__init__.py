@@ -1,1 +1,0 @@
-"""What lives on this machine: downloads and the private services."""

@@ -1,0 +1,1 @@
+"""Learning vector quantisation: its features, its input vectors and its training rule."""

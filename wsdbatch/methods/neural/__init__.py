@@ -1,0 +1,1 @@
+"""The methods that read text with a frozen transformer."""

@@ -1,0 +1,174 @@
+"""What `gloss` and `encoder` share: the target's vector, and a weighted sum of clues."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from wsdbatch.encoders import extra
+from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
+from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
+from wsdbatch.encoders.spans import Span, in_sentence
+from wsdbatch.inventories.words import UNKNOWN_POS, Word
+from wsdbatch.methods.base import Evidence, Method, Reason, Resources, sense_keys
+from wsdbatch.methods.lesk import Lesk
+from wsdbatch.methods.parameters import MODEL, NONE, SOURCE, parameter
+from wsdbatch.methods.vote.method import Vote
+from wsdbatch.text.instances import Instance
+from wsdbatch.text.lexicon import Lexicon
+
+Clues = dict[str, Floats]  # each has a value for each candidate
+
+MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being taken
+LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × its cosine with the target)
+LEAST_SHARE = 0.01  # so that a share of zero has a logarithm
+UNSEEN_COUNT = 0.2  # and likewise a frequency
+PRIOR_USES = "sense frequencies", "sense order"
+
+# Fitted for the default model on SemCor, each genre against the counts of the others.
+WEIGHTS = {
+    "wordnet": {
+        "gloss": 12.3,
+        "context words": 0.45,
+        "votes": 0.1,
+        "capital": -2.2,
+        "synonyms": 0.2,
+        "frequency": 0.52,
+        "sense number": -0.14,
+    },
+    NONE: {
+        "gloss": 13.7,
+        "context words": 0.3,
+        "votes": 0.39,
+        "capital": -2.6,
+        "synonyms": 0.2,
+        "links": 0.45,
+    },
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Neural(Method):
+    encodes_ahead = True
+    shared_code_version = (
+        f"{Method.shared_code_version}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
+    )
+
+    model: str = parameter(
+        "google-bert/bert-base-uncased", "the encoder, at Hugging Face or in a folder", names=MODEL
+    )
+    dtype: str = parameter(
+        "auto", "the format that it computes in", ("auto", *extra.NUMBER_FORMATS)
+    )
+    prior: str = parameter("wordnet", "the sense frequencies to use", ("wordnet", NONE))
+    source: str = parameter(
+        "lin", "the related words that vote, or none", names=SOURCE, optional=True
+    )
+    sentences: int = parameter(25, "how far on each side the same word is heeded", most=100)
+
+    @classmethod
+    def missing(cls) -> str | None:
+        return extra.missing()
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """`auto` is settled here, so that the run's signature has the format itself."""
+        if values.get("dtype", "auto") == "auto":
+            values["dtype"] = extra.fastest_format()
+        return super().of(**values)
+
+    @property
+    def reach(self) -> int:
+        return max(self.sentences, Lesk().reach)
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return super().uses if self.prior == NONE else sorted({*super().uses, *PRIOR_USES})
+
+    def spans(self, instance: Instance) -> list[Span]:
+        """The target, and then the other occurrences of its word, nearest first."""
+        lemma, pos = instance.phrase
+        before, after = instance.before[::-1][: self.sentences], instance.after[: self.sentences]
+        near = sorted([*enumerate(before), *enumerate(after)], key=lambda pair: pair[0])
+        spans = [in_sentence(instance.sentence, instance.position)]
+        for sentence in [instance.sentence, *(sentence for _, sentence in near)]:
+            for at, token in enumerate(sentence):
+                if token.lemma == lemma and token.pos in (pos, UNKNOWN_POS):
+                    spans.append(in_sentence(sentence, at))
+            if len(spans) > MOST_OCCURRENCES:
+                break
+        return list(dict.fromkeys(spans))[:MOST_OCCURRENCES]
+
+    def targets(self, instances: Sequence[Instance], resources: Resources) -> list[Floats]:
+        """A word tends to keep its sense in a text, so a vector takes in those that are like it."""
+        spans = [self.spans(instance) for instance in instances]
+        rows = {span: row for row, span in enumerate({span for own in spans for span in own})}
+        vectors = self.encode(list(rows), resources)
+        occurrences = (vectors[[rows[span] for span in own]] for own in spans)
+        return [unit(np.exp(LIKENESS * (own @ own[0])) @ own) for own in occurrences]
+
+    def encode(self, spans: Sequence[Span], resources: Resources) -> Floats:
+        return use_vectors(spans, resources.encoder(self.model, self.dtype), resources.lexicon)
+
+    def wordnet_clues(
+        self, word: Word, instances: Sequence[Instance], resources: Resources
+    ) -> list[Clues]:
+        """All that needs no encoder."""
+        inventory, keys = resources.lexicon.inventory, sense_keys(word, resources)
+        senses = inventory.senses(word)
+        synsets = [inventory.synset(sense.synset) for sense in senses]
+        votes = Evidence()
+        if self.source != NONE:
+            (votes,) = Vote(source=self.source, context="none").score(
+                word, instances[:1], resources
+            )
+        of_word = {
+            "votes": _log_shares(votes, keys),
+            "synonyms": np.log([len(synset.lemmas) for synset in synsets]),
+            "links": np.log1p([len(synset.pointers) for synset in synsets]),
+            "frequency": np.log([sense.frequency + UNSEEN_COUNT for sense in senses]),
+            "sense number": np.log(np.arange(len(senses)) + 1.0),
+        }
+        is_name = np.array([word.lemma not in synset.lemmas for synset in synsets], float)
+        return [
+            of_word
+            | {"context words": _log_shares(overlaps, keys)}
+            | {"capital": is_name * instance.sentence[instance.position].text[:1].islower()}
+            for instance, overlaps in zip(
+                instances, Lesk().score(word, instances, resources), strict=True
+            )
+        ]
+
+
+def sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
+    """All that is encoded for a word's senses; nothing if there is no choice."""
+    senses = lexicon.inventory.senses(word)
+    return [s for sense in senses if len(senses) > 1 for s in texts_of(sense, lexicon).spans]
+
+
+def weighted(clues: Clues, weights: Mapping[str, float]) -> Clues:
+    """Each as its lead over the mean candidate, which changes no choice and reads better."""
+    return {name: weight * (clues[name] - clues[name].mean()) for name, weight in weights.items()}
+
+
+def as_evidence(labels: Sequence[str], parts: Clues) -> Evidence:
+    """The scores are probabilities."""
+    return Evidence(
+        dict(zip(labels, softmax(np.sum([*parts.values()], axis=0)).tolist(), strict=True))
+    )
+
+
+def as_reasons(labels: Sequence[str], parts: Clues) -> list[Reason]:
+    return [
+        Reason(label, name, amount)
+        for name, amounts in parts.items()
+        for label, amount in zip(labels, amounts.tolist(), strict=True)
+    ]
+
+
+def _log_shares(evidence: Evidence, keys: Sequence[str]) -> Floats:
+    support = np.array([evidence.scores.get(key, 0.0) for key in keys])
+    shares: Floats = np.log(support / (support.sum() or 1) + LEAST_SHARE)
+    return shares

@@ -1,0 +1,126 @@
+"""`gloss`, corrected by tagged examples.
+
+For each word, kernel ridge regression learns where the glosses mislead:
+
+    correction(x) = k(x, X) · (k(X, X) + λI)⁻¹ · (Y − softmax(τ · X·Sᵀ))
+
+X has the examples' vectors, Y their labels and S the senses' vectors; k(a, b) = exp(β(a·b − 1)).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from wsdbatch.encoders.senses import Floats, centres, sense_vectors
+from wsdbatch.encoders.spans import in_sentence
+from wsdbatch.methods.base import Evidence, Learner, Model, Reason, Resources, Training, sense_keys
+from wsdbatch.methods.neural import base
+from wsdbatch.methods.neural.base import Clues, Neural, as_evidence, as_reasons, weighted
+from wsdbatch.methods.parameters import NONE, parameter
+from wsdbatch.text.instances import Instance
+
+MOST_EXAMPLES = 1500  # of a word, taken evenly; solving takes their number cubed
+GLOSS_SHARPNESS = 13.0  # τ
+OTHER_PHRASE = 0.5  # what the kernel is multiplied by between, say, `call` and `call_for`
+
+WEIGHTS = {
+    "wordnet": {
+        "gloss": 13.6,
+        "examples": 2.7,
+        "context words": 0.43,
+        "votes": 0.05,
+        "capital": -1.9,
+        "synonyms": 0.14,
+        "frequency": 0.19,
+    },
+    NONE: {
+        "gloss": 14.3,
+        "examples": 3.4,
+        "context words": 0.35,
+        "votes": 0.05,
+        "capital": -1.9,
+        "synonyms": 0.11,
+        "links": 0.13,
+    },
+}
+OWN_LABEL_WEIGHTS = {"gloss": 13.0, "examples": 6.0}  # WordNet says too little of such labels
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encoder(Neural, Learner):
+    """A frozen encoder's match of the context with tagged examples and with glosses."""
+
+    locality: float = parameter(1.0, "β: how much more the nearest examples count", most=50)
+    ridge: float = parameter(0.3, "λ: how little one example is trusted", least=0.001, most=1000)
+
+    @property
+    def example_reach(self) -> int:
+        return 0
+
+    def fit(self, training: Training, resources: Resources) -> Model:
+        labels, examples = training.candidates, training.examples["train"]
+        examples = examples[:: len(examples) // (MOST_EXAMPLES + 1) + 1]
+        model = {"labels": np.array(labels, str)}
+        is_wordnets = not training.is_sample and labels == sense_keys(training.word, resources)
+        model["is_wordnets"] = np.array(is_wordnets)
+        if len(labels) < 2:
+            return model
+        model["senses"] = senses = self._sense_vectors(labels, resources)
+        if not examples:
+            return model
+        instances = [example.instance for example in examples]
+        spans = [in_sentence(one.sentence, one.position) for one in instances]
+        model["examples"] = self.encode(spans, resources).astype(np.float16)
+        model["phrases"] = np.array([one.phrase.lemma for one in instances])
+        vectors = model["examples"].astype(float)
+        right = np.array([np.isin(labels, own) / len(own) for _, own in examples])
+        errors = right - softmax(GLOSS_SHARPNESS * vectors @ senses.T, axis=1)
+        kernel = self._kernel(vectors @ vectors.T, model["phrases"][:, None] == model["phrases"])
+        ridged = kernel + self.ridge * np.eye(len(kernel))
+        return model | {"corrections": np.linalg.solve(ridged, errors)}
+
+    def predict(
+        self, model: Model, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        if len(labels := model["labels"].tolist()) < 2:
+            return [Evidence(dict.fromkeys(labels, 1.0))] * len(instances)
+        return [as_evidence(labels, parts) for parts in self._parts(model, instances, resources)]
+
+    def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
+        if len(labels := model["labels"].tolist()) < 2:
+            return []
+        return as_reasons(labels, self._parts(model, [instance], resources)[0])
+
+    def _parts(
+        self, model: Model, instances: Sequence[Instance], resources: Resources
+    ) -> list[Clues]:
+        word, targets = instances[0].word, self.targets(instances, resources)
+        found = [{"gloss": model["senses"] @ target} for target in targets]
+        if "examples" in model:
+            examples = model["examples"].astype(float)
+            for clues, target, instance in zip(found, targets, instances, strict=True):
+                kernel = self._kernel(examples @ target, model["phrases"] == instance.phrase.lemma)
+                clues["examples"] = kernel @ model["corrections"]
+        if not model["is_wordnets"]:
+            weights = {name: OWN_LABEL_WEIGHTS[name] for name in found[0]}
+            return [weighted(clues, weights) for clues in found]
+        weights = (WEIGHTS if "examples" in model else base.WEIGHTS)[self.prior]
+        others = self.wordnet_clues(word, instances, resources)
+        return [weighted(a | b, weights) for a, b in zip(found, others, strict=True)]
+
+    def _kernel(self, cosines: Floats, same_phrase: NDArray[np.bool_]) -> Floats:
+        kernel: Floats = np.exp(self.locality * (cosines - 1))
+        return kernel * np.where(same_phrase, 1, OTHER_PHRASE)
+
+    def _sense_vectors(self, labels: Sequence[str], resources: Resources) -> Floats:
+        """A label that WordNet lacks gets the mean of the others, and so no lead or lag."""
+        lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.dtype)
+        senses = {label: sense for label in labels if (sense := lexicon.inventory.sense(label))}
+        if not senses:
+            return np.zeros((len(labels), len(centres(encoder, lexicon).whole)))
+        vectors = sense_vectors(list(senses.values()), encoder, lexicon)
+        known = dict(zip(senses, vectors, strict=True))
+        return np.array([known.get(label, vectors.mean(axis=0)) for label in labels])

@@ -1,0 +1,1 @@
+"""Related-word voting: finding the related words, and counting their votes."""

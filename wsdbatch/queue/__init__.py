@@ -1,0 +1,1 @@
+"""Jobs as stages of leased chunks, with retries and wake-ups. It knows nothing of WSD."""

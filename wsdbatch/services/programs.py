@@ -1,0 +1,49 @@
+"""PostgreSQL and Valkey from conda-forge."""
+
+import asyncio
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+from wsdbatch.common import settings
+from wsdbatch.common.progress import notice
+from wsdbatch.errors import DownloadError
+
+# Another major version of PostgreSQL would refuse the data folder.
+PACKAGES = ("postgresql 17.*", "valkey-server")
+
+
+def program(name: str) -> Path:
+    """A program's path. They are installed on first use."""
+    prefix = settings.cache() / "postgresql17-valkey"
+    installed = prefix / "installed"
+    if not installed.exists():
+        mask = os.umask(0o022)  # `nobody` must be able to run what root installs
+        try:
+            prefix.mkdir(parents=True, exist_ok=True)
+            with FileLock(prefix.with_suffix(".lock")):
+                if not installed.exists():
+                    asyncio.run(_install(prefix))
+                    installed.touch()
+        finally:
+            os.umask(mask)
+    return prefix / "bin" / name
+
+
+async def _install(prefix: Path) -> None:
+    import rattler
+
+    notice("Installing PostgreSQL and Valkey from conda-forge (53 MB, once)")
+    with TemporaryDirectory(dir=prefix.parent, prefix=".") as scratch:
+        try:
+            records = await rattler.solve(
+                ["conda-forge"],
+                PACKAGES,
+                gateway=rattler.Gateway(cache_dir=Path(scratch, "index")),
+                virtual_packages=rattler.VirtualPackage.detect(),
+            )
+            await rattler.install(records, prefix, cache_dir=Path(scratch, "packages"))
+        except Exception as error:  # rattler's errors have no base class of their own
+            raise DownloadError(f"could not install PostgreSQL and Valkey: {error}") from None

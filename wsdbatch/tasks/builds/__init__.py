@@ -1,0 +1,1 @@
+"""Building word spaces and thesauri from a corpus."""

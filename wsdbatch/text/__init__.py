@@ -1,0 +1,1 @@
+"""Languages and running text: tokens, lemmas, and the words to disambiguate."""

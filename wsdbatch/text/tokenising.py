@@ -1,0 +1,70 @@
+"""Text with no annotation, as tokens."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from wsdbatch.inventories.words import (
+    OTHER_POS,
+    PARTS_OF_SPEECH,
+    UNKNOWN_POS,
+    Word,
+    parts_of_speech,
+)
+from wsdbatch.text.instances import Instance, Token
+from wsdbatch.text.lexicon import Lexicon
+
+# Clitics are split off as in the Penn Treebank, on which the tagger was trained.
+TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*|\S", re.I)  # noqa: RUF001
+_ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|St|Prof|Sen|Rep|Gov|Gen|Co|Corp|Inc|vs|\w(\.\w)+")
+_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}
+
+
+def in_full(form: str) -> str:
+    return _CLITICS.get(form.lower(), form)
+
+
+@lru_cache(maxsize=2**17)
+def untagged(form: str, lexicon: Lexicon) -> Token:
+    return Token(form, lexicon.language.content_lemma(form.lower()) or form.lower(), UNKNOWN_POS)
+
+
+def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
+    return [untagged(form, lexicon) for form in TOKEN.findall(text)]
+
+
+def likely_parts_of_speech(tagged: str) -> list[str]:
+    # A participle or a word in a compound that is no verb or noun is most often an adjective.
+    return [pos for pos in dict.fromkeys([tagged, *"anvr"]) if pos != OTHER_POS]
+
+
+def known_pos(form: str, tagged: str, lexicon: Lexicon) -> str:
+    """The tagger's part of speech if WordNet has the word with it, or else one that it has."""
+    choices = likely_parts_of_speech(tagged)
+    return next((pos for pos in choices if lexicon.language.lemmas(form, pos)), choices[0])
+
+
+def word_as_typed(form: str, tag: str | None, lexicon: Lexicon) -> Word:
+    """With no tag, the part of speech is the first that the form has, nouns coming first."""
+    choices = parts_of_speech([tag]) if tag else PARTS_OF_SPEECH
+    pos = next((pos for pos in choices if lexicon.language.lemmas(form, pos)), choices[0])
+    return Word(lexicon.language.lemma(form, pos), pos)
+
+
+def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:
+    """The word at its first place in the text, or after the text if it is not there."""
+    tokens = tokenise(text, lexicon)
+    forms = (lexicon.language.lemmas(token.text, word.pos) for token in tokens)
+    position = next((at for at, lemmas in enumerate(forms) if word.lemma in lemmas), len(tokens))
+    tokens[position : position + 1] = [Token(word.lemma, *word)]
+    return Instance("", word, tuple(tokens), position)
+
+
+def sentence_spans(forms: Sequence[str]) -> Iterator[range]:
+    """A sentence ends at `.`, `!` or `?`, unless that is the dot of a title or an initial."""
+    start = 0
+    for at, form in enumerate(forms):
+        abbreviated = form == "." and at > 0 and _ABBREVIATION.fullmatch(forms[at - 1])
+        if at == len(forms) - 1 or (form in (".", "!", "?") and not abbreviated):
+            yield range(start, at + 1)
+            start = at + 1
