@@ -19,7 +19,7 @@ import redis
 
 from benchmarks.bench import Bench, own_services
 from wsdbatch.downloads.nltk_data import nltk_part
-from wsdbatch.services.connection import queue_of
+from wsdbatch.queue.broker import queue_of
 from wsdbatch.services.daemons import Daemon
 
 LEASE_SECONDS = 3
@@ -52,7 +52,7 @@ def empty_the_broker(bench: Bench, _: random.Random) -> None:
 
 def deliver_twice(bench: Bench, _: random.Random) -> None:
     needs = bench.value("select needs from jobs where state <> 'done' order by id")
-    bench.service.wake(needs, 20)
+    bench.service.broker.wake(needs, 20)
     broker: Any = _broker(bench)
     for message in broker.lrange(queue_of(needs), 0, -1):
         broker.rpush(queue_of(needs), message)

@@ -5,10 +5,11 @@ Run it with `python -m benchmarks.queries`.
 
 from benchmarks.bench import Bench, own_services
 from benchmarks.ratios import timed
-from wsdbatch.store.results import BREAKDOWNS, query
+from wsdbatch.store.queries import query
+from wsdbatch.store.results import BREAKDOWNS
 
 ANSWERS = 10_000_000
-RUN = "job_id, dataset_id, pos, total, method, params, uses, signature, signed"
+RUN = "job_id, dataset_id, pos, total, method, params, uses, signature, signed, inventory"
 
 
 def milliseconds(bench: Bench, view: str, run_id: int) -> float:
@@ -20,7 +21,7 @@ def milliseconds(bench: Bench, view: str, run_id: int) -> float:
 
 
 def main() -> None:
-    views = [breakdown.view for breakdown in BREAKDOWNS.values()]
+    views = [breakdown.view for by, breakdown in BREAKDOWNS.items() if by != "seen"]
     with own_services() as bench:
         (run,) = bench.rows("submit", "all", "lesk", "--wait")
         few = [milliseconds(bench, view, run["run_id"]) for view in views]
@@ -32,7 +33,7 @@ def main() -> None:
             ), stored as (
                 insert into answers
                 select id, instance, label, tied, backed_off, reason, details, gold_was_seen,
-                    credit, coarse_credit, mixed_credit
+                    credit, coarse_credit, mixed_credit, confidence, candidate_list, scores
                 from answers, copies order by 1, 2
             )
             select 1

@@ -1,6 +1,5 @@
 """wsdbatch beside itself: with more runs, workers, instances or text, and with a warm cache."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,6 @@ from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.jobs.request import Request
-from wsdbatch.methods.base import disambiguate
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.parameters import parse_assignments
 from wsdbatch.text.corpora import file_lines
@@ -61,13 +59,13 @@ def workers(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
     dataset, variants = DATASETS["semcor"](resources.lexicon), [Lesk(window=w) for w in WINDOWS]
 
     def in_process() -> int:
-        words, right = defaultdict(list), 0
-        for target, instance in zip(dataset.targets, dataset.instances(Lesk().reach), strict=True):
-            words[instance.phrase].append((instance, target.gold))
-        for word, group in words.items():
-            for answers in disambiguate(variants, word, [one for one, _ in group], resources):
-                right += sum(a.label in gold for a, (_, gold) in zip(answers, group, strict=True))
-        return right
+        instances = list(dataset.instances(Lesk().reach))
+        sweep = Lesk.answer_sweep([(variant, resources) for variant in variants], instances)
+        return sum(
+            answer.label in target.gold
+            for answers in sweep
+            for answer, target in zip(answers, dataset.targets, strict=True)
+        )
 
     plain, right = timed(in_process)
     job = "semcor", "lesk", f"window={','.join(map(str, WINDOWS))}"

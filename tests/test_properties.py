@@ -104,7 +104,7 @@ def test_an_instance_is_scored_alike_in_any_company(save, lexicon, sentences, we
         instance_of(" ".join([*s, "bank"]), *BANK, str(n)) for n, s in enumerate(sentences)
     ]
     for method in Lesk(), Vote(source="own", k=3), RandomSense():
-        alone = [method.weigh(instance, resources) for instance in instances]
+        alone = [method.score(BANK, [instance], resources)[0] for instance in instances]
         assert method.score(BANK, instances[::-1], resources)[::-1] == alone
 
 

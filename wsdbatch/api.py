@@ -13,7 +13,8 @@ from wsdbatch.jobs.request import Request
 from wsdbatch.services.connection import connect
 from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
 from wsdbatch.similarity.pairs import find_sense
-from wsdbatch.store.results import job_results, read_only_query
+from wsdbatch.store.queries import read_only_query
+from wsdbatch.store.results import job_results
 from wsdbatch.text.occurrences import occurrences
 from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
@@ -81,7 +82,8 @@ def submit(
 
 def sql(query: str) -> list[Row]:
     """Run a read-only query."""
-    return read_only_query(connect().engine, query).dicts()
+    with read_only_query(connect().engine, query) as rows:
+        return rows.dicts()
 
 
 def database_url() -> str:

@@ -35,5 +35,13 @@ class DownloadError(WsdError):
     """Data or programs are not on this machine, and could not be fetched."""
 
 
+class TryLater(Exception):  # noqa: N818 (it is no error)
+    """Raised by work that cannot go on yet. Its job pauses, and no attempt is used up."""
+
+    def __init__(self, reason: str, seconds: float = 1) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
 def at(path: Path, line: int | None) -> str:
     return f"{path}, line {line}" if line else str(path)

@@ -32,7 +32,8 @@ def test_breakdowns_by_hand(wsd, small):
     assert counts("polysemy") == {0: (1, 0), 5: (1, 0), 7: (2, 2), 10: (1, 0)}
     assert counts("first") == {False: (3, 0), True: (2, 2)}
     assert counts("source") == {"small": (5, 2)}
-    assert counts("seen") == {None: (5, 2)}
+    assert "was not trained here" in wsd("results", job, "--by", "seen", status=2).err
+    assert counts("grain") == {"fine": (5, 2)}  # it has no sense map
     (macro,) = wsd.rows("results", job, "--average", "macro")
     assert (macro["words"], macro["recall"], macro["precision"]) == pytest.approx((4, 1 / 4, 1 / 3))
     nouns, _ = wsd.rows("results", job, "--by", "pos", "--average", "macro")

@@ -125,7 +125,7 @@ def test_a_job_tags_it_and_has_no_scores(wsd, write, tmp_path):
     assert (first["document"], first["answer"]) == ("story.txt", "tracked_vehicle%1:06:00::")
     assert first["gloss"] == "a self-propelled vehicle that moves on tracks"
     assert (first["gold"], first["correct"], first["gold_is_first"]) == (None,) * 3
-    for by in "run", "pos", "word", "grain", "polysemy", "source", "first", "seen":
+    for by in "run", "pos", "word", "grain", "polysemy", "source", "first":
         for row in wsd.rows("results", run["job_id"], "--by", by):
             assert [row[name] for name in ("correct", "precision", "recall", "f1")] == [None] * 4
     assert wsd.rows("results", run["job_id"], "--average", "macro")[0]["f1"] is None

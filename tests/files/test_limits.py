@@ -22,7 +22,7 @@ def cap():
 @pytest.fixture
 def refusal(wsd):
     wsd("dataset", "list")  # so that the services do not start under the cap
-    stored = "select count(*) from resources where kind <> 'lexicon'"
+    stored = "select count(*) from resources where kind <> 'inventory'"
 
     def run(*arguments):
         before = wsd.value(stored)

@@ -5,7 +5,7 @@ from support import instance_of
 
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.base import Answer, Evidence, disambiguate
+from wsdbatch.methods.base import Answer, Evidence
 from wsdbatch.methods.baselines import FirstSense, RandomSense
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.parameters import expand, parse_assignments
@@ -13,7 +13,7 @@ from wsdbatch.methods.vote.method import Vote
 
 
 def answer(method, instance, lexicon):
-    return disambiguate([method], instance.word, [instance], OfflineResources(lexicon))[0][0]
+    return method.answer([instance], OfflineResources(lexicon))[0]
 
 
 def test_ties_go_to_the_lower_sense_number():

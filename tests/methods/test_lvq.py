@@ -93,9 +93,9 @@ def test_the_lexical_sample(wsd, mirror):
     assert run["total"] == 4328
     assert run["recall"] >= 0.643
 
-    models = wsd.value("select max(xmin::text::bigint) from models")
+    models = wsd.value("select max(xmin::text::bigint) from artifact_parts")
     assert wsd.run("senseval2-ls", "lvq", "--pos", "a")["attempted"] == 768
-    assert wsd.value("select max(xmin::text::bigint) from models") == models
+    assert wsd.value("select max(xmin::text::bigint) from artifact_parts") == models
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.spans import Span, in_sentence, whole
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.base import Training, sense_keys
+from wsdbatch.methods.base import Training
 from wsdbatch.methods.neural.encoder import Encoder
 from wsdbatch.methods.neural.gloss import Gloss
 from wsdbatch.text.instances import Example, Instance, Token
@@ -73,7 +73,7 @@ def test_a_target_in_a_long_text_is_read_in_its_context(network, before, after):
     assert min(map(cosine, long, short)) > 0.5
 
 
-def test_other_occurrences_are_heeded_only_within_reach():
+def test_other_occurrences_count_only_within_reach():
     bank, verb = Token("bank", *BANK), Token("banks", "bank", "v")
     far, near = (Token("far", "far", "r"), bank), (verb, bank)
     instance = Instance("", BANK, (bank,), 0, before=(far, near))
@@ -88,6 +88,7 @@ def test_gloss_follows_the_context(folder, lexicon, prior):
     assert [max(one.scores, key=one.scores.get) for one in found] == [LENDER, SLOPE]
     assert sum(found[0].scores.values()) == pytest.approx(1)
     assert ("sense frequencies" in method.uses) == (prior == "wordnet")
+    assert "tagged text" in method.uses  # its weights were fitted on SemCor
 
 
 def test_examples_teach_any_label_and_glosses_cover_the_rest(folder, lexicon):
@@ -101,7 +102,10 @@ def test_examples_teach_any_label_and_glosses_cover_the_rest(folder, lexicon):
         (evidence,) = method.predict(model, [instance_of(text, *BANK)], resources)
         return max(evidence.scores, key=evidence.scores.get)
 
-    keys, shore = sense_keys(BANK, resources), "we pulled a boat up the grassy bank of a river"
+    keys, shore = (
+        resources.lexicon.inventory.keys(BANK),
+        "we pulled a boat up the grassy bank of a river",
+    )
     assert answer(shore, keys, **{LENDER: loans}) == answer(shore, keys) == SLOPE
     assert answer(shore, ["money", "water"], money=loans, water=rivers) == "water"
     assert answer(shore, ["money", "water"], money=rivers, water=loans) == "money"
@@ -121,7 +125,7 @@ def test_jobs_store_vectors_and_reuse_them(own_wsd, folder, write, tmp_path, mon
     first = wsd.run("tiny", "gloss", *small)
     assert (first["attempted"], first["correct"]) == (4, 4)
     assert first["params"]["dtype"] in extra.NUMBER_FORMATS
-    assert wsd.value("select min(task) from stages where number = 0") == "encode sentences"
+    assert wsd.value("select min(name) from stages where number = 0") == "encode sentences"
     stored = wsd.value("select count(*) from encodings")
     again = wsd.run("tiny", "gloss", *small, "--fresh", "--chunk-size", "1")
     assert wsd.answers(again) == wsd.answers(first)

@@ -2,16 +2,18 @@
 
 import os
 import signal
+from contextlib import suppress
 
 import pytest
 from sqlalchemy.exc import OperationalError
 from support import TINY_KEY, TINY_XML, eventually
 
 from wsdbatch.inventories.sense_keys import word_of_key
-from wsdbatch.queue import leases
-from wsdbatch.queue.planning import cut
-from wsdbatch.tasks import working
-from wsdbatch.tasks.toolbox import Toolbox
+from wsdbatch.queue import leases, settling
+from wsdbatch.queue.chunks import Fault, LeaseLost, Outcome
+from wsdbatch.queue.watchdog import Watchdog
+from wsdbatch.queue.worker import Assignment, Worker
+from wsdbatch.tasks.registry import TASKS, installed_code
 
 
 def test_killed_workers_resume_to_the_answers_of_an_undisturbed_run(own_wsd, lexicon, write):
@@ -56,13 +58,13 @@ def idle(own_wsd, write):
 
 
 def claim(wsd):
-    return leases.claim(wsd.service.engine, working.offers())
+    return leases.claim(wsd.service.engine, installed_code())
 
 
 def finish(wsd, lease):
-    engine = wsd.service.engine
-    with Toolbox(engine) as toolbox:
-        leases.complete(engine, lease, working.TASKS[lease.task].do(lease, toolbox))
+    engine, task = wsd.service.engine, TASKS[lease.task]
+    with suppress(LeaseLost), (watchdog := Watchdog(engine, lease)).watching():
+        settling.complete(engine, lease, task.do(Assignment(engine, lease, watchdog)), task.review)
 
 
 def test_only_the_current_lease_commits(idle):
@@ -93,25 +95,27 @@ def test_a_writer_that_froze_is_cut_off(idle, monkeypatch):
     def freeze(connection):
         idle.value("update chunks set lease_until = now() returning pg_sleep(1.1)")
         monkeypatch.setenv("WSDBATCH_LEASE_SECONDS", "1")
-        working.patrol(idle.service, "another", slots=1, idle=0)
+        Worker(idle.service.engine, idle.service.broker, TASKS, []).heartbeat("another", 1, 0)
         connection.exec_driver_sql("select pg_sleep(60)")
 
     with pytest.raises(OperationalError, match="terminating connection"):
-        leases.complete(idle.service.engine, frozen, freeze)
+        settling.complete(idle.service.engine, frozen, Outcome(freeze), TASKS["score"].review)
 
 
-def test_a_general_fault_fails_chunks_whole_and_the_rest_goes_on(idle, monkeypatch):
-    monkeypatch.setattr(leases, "MAX_ISOLATED", 1)
-    idle("submit", "tiny", "random", "--chunk-size", "2")
+def test_a_failing_chunk_is_tried_again_then_divided_then_given_up(idle):
+    idle("submit", "tiny", "random", "seed=1,2")
+    engine, task, failed = idle.service.engine, TASKS["score"], []
     while lease := claim(idle):
-        if lease.start < 4:
-            leases.fail(idle.service.engine, lease, "broken", cut([lease.span], 1))
+        if 3 in lease.span and 2 in lease.run_ids:
+            failed.append((len(lease.span), lease.run_ids))
+            pieces = task.divide(engine, lease)
+            settling.fail(engine, lease, Fault("broken"), pieces, task.review, retry=True)
         else:
             finish(idle, lease)
-    assert idle.value("select count(*) from failures") == 4
-    assert idle.value("select count(*) from chunks") == 4
-    assert idle.value("select count(*) from answers") == 1
-    assert idle.rows("status")[0]["state"] == "failed"
+    assert failed == [(5, [1, 2])] * 2 + [(1, [1, 2])] + [(1, [2])] * 3
+    assert idle.sql("select run_id, instance from failures") == [{"run_id": 2, "instance": "t1"}]
+    assert idle.value("select count(*) from answers") == 9
+    assert [run["state"] for run in idle.rows("results")] == ["done", "failed"]
 
     idle.value("update jobs set needs = 'random 0.0' returning 1")
     assert "has changed" in idle("resume", "--wait", status=1).err

@@ -10,9 +10,9 @@ from wsdbatch.errors import UsageError
 from wsdbatch.scoring.scorer import Scores
 from wsdbatch.scoring.significance import mcnemar, paired_bootstrap
 from wsdbatch.store import resources
-from wsdbatch.store.answers import finished_run
 from wsdbatch.store.datasets import require_gold
-from wsdbatch.store.results import query
+from wsdbatch.store.queries import query
+from wsdbatch.store.runs import finished_run
 
 _ANSWERS = """
     select lemma, pos, credit, (label is not null)::int

@@ -8,7 +8,8 @@ from wsdbatch.catalogue.built_in import THESAURI
 from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.base import Resources, Untrained, sense_keys
+from wsdbatch.methods.base import Resources, Untrained
+from wsdbatch.methods.method import require_needs
 from wsdbatch.methods.parameters import SOURCE, expand
 from wsdbatch.methods.registry import runnable_class
 from wsdbatch.text.instances import Instance
@@ -33,18 +34,20 @@ def untrained(name: str, grid: Mapping[str, Sequence[str]]) -> Untrained:
 @contextmanager
 def resources_for(method: Untrained) -> Iterator[Resources]:
     """Services start only for a thesaurus or word space of the user's own."""
+    require_needs(method, "this method", local_lexicon().inventory)
     named = method.resources.values()
     if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
         yield OfflineResources(local_lexicon())
         return
     from wsdbatch.catalogue import loading  # slow to import
-    from wsdbatch.services import connection
-    from wsdbatch.tasks import toolbox
+    from wsdbatch.services.connection import connect
+    from wsdbatch.tasks.resources import StoredResources
 
-    engine = connection.connect().engine
+    engine = connect().engine
+    loading.ensure_lexicon(engine)
     for name in named:
         loading.ensure(engine, *name)
-    with toolbox.Toolbox(engine) as opened:
+    with StoredResources(engine) as opened:
         yield opened
 
 
@@ -52,8 +55,6 @@ def choose(
     method: Untrained, instance: Instance, resources: Resources
 ) -> tuple[Choice, str | None]:
     """With the reason why there is no sense, if there is none."""
-    inventory, evidence = resources.lexicon.inventory, method.weigh(instance, resources)
-    answer = method.decide(evidence, sense_keys(instance.phrase, resources))
-    sense = inventory.sense(answer.label or "")
-    gloss = sense and inventory.synset(sense.synset).gloss
-    return Choice(answer.label, gloss, evidence.scores), answer.reason
+    (answer,) = method.answer([instance], resources)
+    gloss = resources.lexicon.inventory.gloss_of(answer.label or "")
+    return Choice(answer.label, gloss, answer.scores), answer.reason

@@ -1,22 +1,22 @@
 """Why a run gave an instance its answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Connection, Engine, select
 
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError, WsdError
-from wsdbatch.methods.base import Evidence, Learner, Reason, sense_keys
+from wsdbatch.methods.evidence import Answer, Reason
 from wsdbatch.methods.registry import code_version
-from wsdbatch.store.answers import find_run, imported_weights
-from wsdbatch.store.instances import Stored, load_range
+from wsdbatch.store.answers import load_answers
+from wsdbatch.store.instances import load_range
+from wsdbatch.store.runs import find_run
 from wsdbatch.store.tables import answers, instances
-from wsdbatch.tasks import learning
-from wsdbatch.tasks.runs import Run, as_run
-from wsdbatch.tasks.scoring import speller
-from wsdbatch.tasks.toolbox import Toolbox
+from wsdbatch.tasks.resources import StoredResources
+from wsdbatch.tasks.runs import Run
+from wsdbatch.tasks.workspace import RunWorkspace
 from wsdbatch.text.instances import Instance
 
 REASONS_SHOWN = 6
@@ -48,97 +48,85 @@ class Explanation(NamedTuple):
 
 
 def explain(engine: Engine, run_id: int, name: str) -> Explanation:
-    """Scores are computed again by the run's own method, and must give the stored answer."""
-    with Toolbox(engine) as toolbox:
-        return _explain(run_id, name, toolbox)
-
-
-def _explain(run_id: int, name: str, toolbox: Toolbox) -> Explanation:
-    connection = toolbox.connection
-    row = find_run(connection, run_id)
-    of_run = instances.c.dataset_id == row.dataset_id, instances.c.pos.in_(row.pos)
-    numbers = dict(
-        connection.execute(select(instances.c.name, instances.c.number).where(*of_run)).all()
-    )
-    if (number := numbers.get(name)) is None:
-        near = get_close_matches(name, list(numbers)[:20_000], 3, cutoff=0)
-        raise UsageError(f"run {run_id} has no instance {name!r}; it has, say, {', '.join(near)}")
-    this = answers.c.run_id == run_id, answers.c.instance == number
-    if (answer := connection.execute(select(answers).where(*this)).first()) is None:
-        raise WsdError(f"run {run_id} has not answered {name}; see `wsdbatch status {row.job_id}`")
-    run = _repeatable(row, toolbox)
-    (stored,) = load_range(
-        connection, row.dataset_id, range(number, number + 1), run.method.reach if run else 0
-    )
-
-    label_map, inventory = toolbox.label_map(row.dataset_id), toolbox.lexicon.inventory
-    spell = speller(run, toolbox) if run else label_map.label_of
-    scores = imported_weights(row, answer.details)
-    reasons: Sequence[Reason] = []
-    if run:
-        evidence, reasons, senses = _weigh(run, stored, toolbox)
-        decided = run.method.decide(evidence, senses).label
-        if (decided and spell(decided)) != answer.label:
-            raise WsdError(f"{row.method} now answers {decided}, but answered {answer.label}")
-        scores = {spell(sense): score for sense, score in evidence.scores.items()}
+    """The scores are the stored ones. What they are made of is asked of the method again."""
+    with engine.connect() as connection:
+        run = find_run(connection, run_id)
+        number = _instance_number(connection, run, name)
+        if (answer := load_answers(connection, run, [number]).get(number)) is None:
+            raise WsdError(
+                f"run {run_id} has not answered {name}; see `wsdbatch status {run.job_id}`"
+            )
+        credit = connection.scalar(
+            select(answers.c.credit).filter_by(run_id=run_id, instance=number)
+        )
+        ((instance, gold),) = load_range(connection, run.dataset_id, range(number, number + 1), 0)
+    with StoredResources(engine, run.inventory, run.dataset_id, [run_id]) as shared:
+        reasons, scores = _ask_again(run, number, answer, shared)
+        label_map, inventory = shared.label_map(run.dataset_id), shared.lexicon.inventory
 
     def candidate(label: str) -> Candidate:
-        sense = inventory.sense(label_map.key_of(label))
-        own = sorted((r for r in reasons if spell(r.sense) == label), key=lambda r: -r.amount)
-        largest = {
-            reason.what: reason.amount for reason in own[:REASONS_SHOWN] if reason.amount > 0
-        }
-        gloss = sense and inventory.synset(sense.synset).gloss
+        its_reasons = (reason for reason in reasons if reason.sense == label and reason.amount > 0)
+        largest = sorted(its_reasons, key=lambda reason: -reason.amount)[:REASONS_SHOWN]
         return Candidate(
-            label, scores.get(label), label == answer.label, label in stored.gold, gloss, largest
+            sense=label,
+            score=scores.get(label),
+            chosen=label == answer.label,
+            gold=label in gold,
+            gloss=inventory.gloss_of(label_map.key_of(label)),
+            evidence={reason.what: reason.amount for reason in largest},
         )
 
-    known = scores or map(spell, sense_keys(stored.instance.phrase, toolbox))
-    labels = dict.fromkeys(filter(None, [*known, answer.label, *stored.gold]))
+    considered = scores or map(label_map.label_of, inventory.keys(instance.phrase))
+    labels = dict.fromkeys(filter(None, [*considered, answer.label, *gold]))
     ranked = sorted(
         map(candidate, labels), key=lambda c: (not c.chosen, c.score is None, -(c.score or 0))
     )
-    return Explanation(stored.instance, _outcome(answer), ranked)
+    return Explanation(instance, _outcome(answer, credit), ranked)
 
 
-def _repeatable(row: Any, toolbox: Toolbox) -> Run | None:
-    """The run, if its method and resources are still exactly what they were."""
+def _instance_number(connection: Connection, run: Any, name: str) -> int:
+    of_run = instances.c.dataset_id == run.dataset_id, instances.c.pos.in_(run.pos)
+    number = connection.scalar(select(instances.c.number).where(*of_run, instances.c.name == name))
+    if number is None:
+        names = connection.scalars(select(instances.c.name).where(*of_run).limit(20_000)).all()
+        near = ", ".join(get_close_matches(name, names, 3, cutoff=0))
+        raise UsageError(f"run {run.id} has no instance {name!r}; it has, say, {near}")
+    return int(number)
+
+
+def _ask_again(
+    row: Any, number: int, stored: Answer, shared: StoredResources
+) -> tuple[list[Reason], Mapping[str, float]]:
+    """The reasons and scores. There are reasons only if the method and resources are unchanged."""
     if "code" not in row.signed:  # imported
-        return None
+        return [], stored.scores
     try:
         if code_version(row.method) != row.signed["code"]:
             raise WsdError(f"{row.method} has changed since the run")
-        run = as_run(row)
-        for use, name in run.method.resources.items():
-            if toolbox.resource(*name).checksum != row.signed["resources"][use]:
-                raise WsdError(f"{name[1]} has been replaced since the run")
+        run = Run.of(row)
+        for parameter, (namespace, name) in run.method.resources.items():
+            if shared.resource(namespace, name).checksum != row.signed["resources"][parameter]:
+                raise WsdError(f"{name} has been replaced since the run")
+        span, workspace = range(number, number + 1), RunWorkspace(run, shared)
+        ((instance, _),) = load_range(shared.connection, run.dataset_id, span, run.method.reach)
+        label_of, scores = workspace.answer_labels.label_of, stored.scores
+        if stored.label and not scores:  # a run from before schema 0004 has none stored
+            (again,) = run.method.answer([instance], workspace)
+            if (again := again.relabelled(label_of)).label != stored.label:
+                raise WsdError(f"{row.method} now answers {again.label}")
+            scores = again.scores
+        reasons = run.method.explain(instance, workspace)
     except WsdError as error:
-        notice(f"No scores can be shown: {error}")
-        return None
-    return run
+        notice(f"No evidence can be shown: {error}")
+        return [], stored.scores
+    return [reason._replace(sense=label_of(reason.sense)) for reason in reasons], scores
 
 
-def _weigh(
-    run: Run, stored: Stored, toolbox: Toolbox
-) -> tuple[Evidence, Sequence[Reason], list[str]]:
-    method, instance = run.method, stored.instance
-    if isinstance(method, Learner):
-        model = learning.model_for(run, stored, toolbox)
-        (evidence,) = method.predict(model, [instance], toolbox)
-        return (
-            evidence,
-            method.reasons(model, instance, toolbox),
-            sense_keys(instance.word, toolbox),
-        )
-    evidence = method.weigh(instance, toolbox)
-    reasons = method.reasons(instance, toolbox) if evidence.scores else []
-    return evidence, reasons, sense_keys(instance.phrase, toolbox)
-
-
-def _outcome(answer: Any) -> str:
+def _outcome(answer: Answer, credit: float | None) -> str:
     if answer.label is None:
         return f"no answer: {answer.reason}"
-    notes = [{None: "answered", 0: "wrong", 1: "right"}.get(answer.credit, "partly right")]
+    verdicts: dict[float | None, str] = {None: "answered", 0: "wrong", 1: "right"}
+    notes = [verdicts.get(credit, "partly right")]
     if answer.tied:
         notes.append("decided by a tie")
     if answer.backed_off:

@@ -16,9 +16,9 @@ from wsdbatch.methods.registry import method_names
 from wsdbatch.queue.planning import create_job, finish_job
 from wsdbatch.scoring.files import read_answers
 from wsdbatch.scoring.scorer import credits
-from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.answers import Graded, save_answers
 from wsdbatch.store.datasets import load_label_map, present_parts_of_speech, require_gold
-from wsdbatch.store.tables import answers, instances, runs
+from wsdbatch.store.tables import instances, runs
 
 MAX_NAME = 100
 
@@ -30,7 +30,7 @@ def import_answers(
     if not 0 < len(name.strip()) <= MAX_NAME or name.lower() in method_names():
         raise UsageError(f"--name takes 1 to {MAX_NAME} characters, and no name of a method")
     dataset = loading.ensure(engine, DATASET, dataset_name)
-    inventory = loading.ensure_lexicon(engine).inventory
+    inventory = loading.lexicon_of(engine, dataset.id).inventory
     with engine.begin() as connection:
         require_gold(connection, dataset.id, "score answers against")
         label_map = load_label_map(connection, dataset.id)
@@ -54,15 +54,27 @@ def import_answers(
                 weights[label] = weights.get(label, 0) + weight
             if row.pos in pos:
                 earned = credits(weights, row.gold, label_map.groups)
-                stored.append((row.number, *_answer(weights), None, *earned))
+                stored.append((row.number, _answer(weights), earned))
 
         job_id = create_job(connection, f"answers import {dataset.name} {name}", "", [dataset.id])
-        signed = {"answers": sign(stored), "dataset": dataset.checksum, "pos": pos}
+        signed = {
+            "answers": sign(stored),
+            "inventory": inventory.name,
+            "dataset": dataset.checksum,
+            "pos": pos,
+        }
         run = {"job_id": job_id, "dataset_id": dataset.id, "pos": pos, "total": len(stored)}
-        run |= {"method": name, "params": {}, "uses": [], "reused": True}
+        run |= {
+            "inventory": inventory.name,
+            "method": name,
+            "params": {},
+            "uses": [],
+            "reused": True,
+        }
         created = insert(runs).values(**run, signed=signed, signature=sign(signed))
-        run_id = connection.scalar(created.returning(runs.c.id))
-        copy_rows(connection, answers, ((run_id, *row) for row in stored))
+        run_id = connection.scalars(created.returning(runs.c.id)).one()
+        graded = [Graded(run_id, number, answer, None, earned) for number, answer, earned in stored]
+        save_answers(connection, dataset.id, graded)
         finish_job(connection, job_id)
     return job_id
 
@@ -73,5 +85,8 @@ def _answer(weights: dict[str, float]) -> Answer:
         return Answer(None, reason="not in the file")
     best = [label for label, weight in weights.items() if weight == max(weights.values())]
     return Answer(
-        best[0], tied=len(best) > 1, details={"weights": weights} if len(weights) > 1 else None
+        best[0],
+        scores=weights,
+        tied=len(best) > 1,
+        details={"weights": weights} if len(weights) > 1 else None,
     )

@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from wsdbatch.common.progress import notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.downloads.remote_files import fetch
-from wsdbatch.errors import DownloadError
+from wsdbatch.inventories.keymaps import RETIRED_KEYS
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.lin import read_lin
 from wsdbatch.thesauri.reading import read_thesaurus
 from wsdbatch.thesauri.thesaurus import Entry, merged
 
-RETIRED_KEYS = "wordnet-1.7-mappings/retired-keys-to-wn30.tsv"
 TRAINING_SETS = {"senseval2-ls": "senseval2-ls-train"}
 SEMCOR_SAMPLE = "brown1/tagfiles/br-?01.xml"  # the first text of each genre
 
@@ -26,12 +24,7 @@ def _unified(name: str, lexicon: Lexicon) -> Dataset:
 
 def _senseval2(task: str, xml: str, key: str, lexicon: Lexicon) -> Dataset:
     data, gold, sensemap = (fetch(f"senseval2-{task}/{name}") for name in (xml, key, "sensemap"))
-    try:
-        keymaps = [fetch(RETIRED_KEYS)]
-    except DownloadError as error:
-        notice(f"{error}; without it, senses that WordNet has renamed since 1.7 cannot be reached")
-        keymaps = []
-    return read_dataset([data], lexicon, [gold], sensemap=sensemap, keymaps=keymaps)
+    return read_dataset([data], lexicon, [gold], sensemap=sensemap, keymaps=[RETIRED_KEYS])
 
 
 def _semcor(pattern: str, lexicon: Lexicon) -> Dataset:
@@ -58,4 +51,6 @@ DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
     "semcor": partial(_semcor, "*/tagfiles/*.xml"),
     "semcor-sample": partial(_semcor, SEMCOR_SAMPLE),
 }
+# No setting may be chosen on these, so a method never learns from one unless it is told to.
+TEST_SETS = set(DATASETS) - {"semcor", "semcor-sample", *TRAINING_SETS.values()}
 THESAURI: dict[str, Callable[[], Iterable[Entry]]] = {"lin": _lin, "moby": _moby}

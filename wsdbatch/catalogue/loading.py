@@ -13,13 +13,14 @@ from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources
 from wsdbatch.store.database import lock
-from wsdbatch.store.datasets import save_dataset
+from wsdbatch.store.datasets import inventory_of, save_dataset
 from wsdbatch.store.encoders import save_encoder
-from wsdbatch.store.lexicon import load_lexicon, save_lexicon
+from wsdbatch.store.inventories import INVENTORY, load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.spaces import save_space
 from wsdbatch.store.thesauri import save_thesaurus
@@ -30,17 +31,20 @@ BUILT_IN: dict[str, Collection[str]] = {
     DATASET: built_in.DATASETS,
     SOURCE: built_in.THESAURI,
     MODEL: (),
+    INVENTORY: [DEFAULT_INVENTORY],
 }
 
 
-def ensure_lexicon(engine: Engine) -> Lexicon:
-    with engine.begin() as connection:
-        lock(connection, "lexicon")
-        if (lexicon := load_lexicon(connection)) is None:
-            lexicon = local_lexicon()
-            notice("Loading WordNet 3.0")
-            save_lexicon(connection, lexicon)
-        return lexicon
+def ensure_lexicon(engine: Engine, inventory: str = DEFAULT_INVENTORY) -> Lexicon:
+    stored = ensure(engine, INVENTORY, inventory)
+    with engine.connect() as connection:
+        return load_lexicon(connection, stored)
+
+
+def lexicon_of(engine: Engine, dataset_id: int) -> Lexicon:
+    with engine.connect() as connection:
+        inventory = inventory_of(connection, dataset_id)
+    return ensure_lexicon(engine, inventory)
 
 
 def check_name(engine: Engine, namespace: str, name: str) -> None:
@@ -52,30 +56,41 @@ def check_name(engine: Engine, namespace: str, name: str) -> None:
         raise UnknownNameError(namespace, name, known)
 
 
-def check_free(namespace: str, name: str) -> None:
-    """Built-in names always mean the same data, or scores under them could not be trusted."""
+def check_new_name(engine: Engine, kind: str, name: str) -> None:
+    """Refuse a name that cannot be given, before any file is read."""
+    namespace = resources.NAMESPACES[kind]
+    # Built-in names always mean the same data, or scores under them could not be trusted.
     if name.lower() in BUILT_IN[namespace]:
         raise UsageError(f"{name!r} is the name of a built-in {namespace}; choose another")
+    with engine.connect() as connection:
+        resources.check_new_name(connection, kind, name)
 
 
 def ensure(engine: Engine, namespace: str, name: str) -> Resource:
+    """The resource of this name, which is loaded first if it is built in and not yet stored."""
     if namespace == MODEL:
         return _ensure_model(engine, name)
     name = name.lower()
     check_name(engine, namespace, name)
-    lexicon = ensure_lexicon(engine)
     with engine.begin() as connection:
         lock(connection, f"{namespace} {name}")
         if resources.find(connection, namespace, name) is None:
             notice(f"Loading {name}")
-            if namespace == DATASET:
-                _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
-            else:
-                _add_thesaurus(connection, name, built_in.THESAURI[name])
-        found = resources.find(connection, namespace, name)
-    if not (found and found.checksum):
+            _load_built_in(connection, namespace, name)
+        resource = resources.find(connection, namespace, name)
+    if not (resource and resource.checksum):
         raise WsdError(f"{name!r} is not built yet; `wsdbatch status` shows its job")
-    return found
+    return resource
+
+
+def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
+    if namespace == INVENTORY:
+        save_lexicon(connection, local_lexicon())
+    elif namespace == DATASET:
+        lexicon = ensure_lexicon(connection.engine)
+        _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
+    else:
+        _add_thesaurus(connection, name, built_in.THESAURI[name])
 
 
 def _ensure_model(engine: Engine, name: str) -> Resource:
@@ -86,7 +101,8 @@ def _ensure_model(engine: Engine, name: str) -> Resource:
         if found and not Path(name).is_dir():
             return found
         files = encoder_files(name)
-        if found and found.checksum == files_checksum(files):
+        checksum = files_checksum(files)
+        if found and found.checksum == checksum:
             return found
         from wsdbatch.encoders.network import Network  # takes seconds to import
 
@@ -94,24 +110,24 @@ def _ensure_model(engine: Engine, name: str) -> Resource:
         Network(files[0].parent, "float32")  # so that a bad one is refused now, not by every worker
         if found:
             resources.remove(connection, MODEL, name)
-        return resources.by_id(connection, save_encoder(connection, name, files))
+        return resources.by_id(connection, save_encoder(connection, name, files, checksum))
 
 
 def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]) -> None:
-    check_free(DATASET, name)
+    check_new_name(engine, "dataset", name)
     lexicon = ensure_lexicon(engine)
     with engine.begin() as connection:
         _add_dataset(connection, name, read(lexicon), lexicon)
 
 
 def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entry]]) -> None:
-    check_free(SOURCE, name)
+    check_new_name(engine, "thesaurus", name)
     with engine.begin() as connection:
         _add_thesaurus(connection, name, read)
 
 
 def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> None:
-    check_free(SOURCE, name)
+    check_new_name(engine, "space", name)
     with engine.begin() as connection:
         save_space(connection, resources.create(connection, "space", name), read())
 
@@ -120,7 +136,7 @@ def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: L
     summary = save_dataset(connection, name, dataset, lexicon.inventory)
     if summary["unreachable_keys"]:
         notice(
-            "{name}: no WordNet 3.0 sense of the target's word matches {unreachable_keys:,} gold "
+            "{name}: no sense of the target's word matches {unreachable_keys:,} gold "
             "keys; {unreachable_instances:,} of {instances:,} instances have no other".format(
                 name=name, **summary
             )

@@ -49,23 +49,31 @@ class OfflineResources:
     def encoder(self, name: str, dtype: str) -> Encoder:
         return _encoder(name, dtype)
 
+    def progress(self, share_done: float | None = None) -> None:
+        """Nothing is timed outside a job."""
 
-@cache
-def _encoder(name: str, dtype: str) -> Encoder:
+
+class MemoryEncoder:
     """The words of a text share its sentences and some glosses, so the latest vectors are kept."""
-    from wsdbatch.encoders.network import load_network  # takes seconds to import
 
-    network = load_network(encoder_files(name)[0].parent, dtype)
-    known: dict[Span, Vectors] = {}
+    def __init__(self, name: str, dtype: str) -> None:
+        from wsdbatch.encoders.network import load_network  # takes seconds to import
 
-    def encode(spans: Sequence[Span]) -> Vectors:
-        if len(known) > VECTORS_KEPT:
-            known.clear()
-        missing = [span for span in spans if span not in known]
-        known.update(zip(missing, network(missing), strict=True))
-        return np.array([known[span] for span in spans])
+        self._network = load_network(encoder_files(name)[0].parent, dtype)
+        self._vectors: dict[Span, Vectors] = {}
 
-    return encode
+    def __call__(self, spans: Sequence[Span]) -> Vectors:
+        self.prepare(spans)
+        return np.array([self._vectors[span] for span in spans])
+
+    def prepare(self, spans: Sequence[Span]) -> None:
+        if len(self._vectors) > VECTORS_KEPT:
+            self._vectors.clear()
+        missing = [span for span in spans if span not in self._vectors]
+        self._vectors.update(zip(missing, self._network(missing), strict=True))
+
+
+_encoder = cache(MemoryEncoder)
 
 
 @cache

@@ -83,14 +83,13 @@ def report(
     from wsdbatch.analysis.reports.contents import gather
     from wsdbatch.analysis.reports.html import render
     from wsdbatch.analysis.reports.plots import plot_table, save
-    from wsdbatch.catalogue.loading import ensure_lexicon
     from wsdbatch.jobs.control import checked_job
     from wsdbatch.services.connection import connect
 
     engine = connect().engine
     with engine.connect() as connection:
         job_ids = [checked_job(connection, job) for job in jobs]
-        sections = gather(connection, job_ids, ensure_lexicon(engine).inventory)
+        sections = gather(connection, job_ids)
     write_lines([render(sections)], output)
     notice(f"Wrote {output}")
     for sweep in (sweep for section in sections for sweep in section.sweeps if plots):

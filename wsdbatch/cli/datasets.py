@@ -10,6 +10,8 @@ from wsdbatch.cli.output import Format, FormatOption, write_lines
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.files.reading import UTF8
 
+INSTANCES_AT_ONCE = 2000
+
 app = typer.Typer()
 app.add_typer(datasets := group("Import, export, list and remove data sets."), name="dataset")
 
@@ -48,6 +50,7 @@ def dataset_export(name: Name, output: Output = None) -> None:
     from wsdbatch.catalogue import loading
     from wsdbatch.datasets.formats.vectors import PARAGRAPH, vector_line
     from wsdbatch.methods.parameters import DATASET
+    from wsdbatch.queue.planning import cut
     from wsdbatch.services.connection import connect
     from wsdbatch.store.datasets import load_label_map, require_gold
     from wsdbatch.store.instances import load_range
@@ -55,13 +58,16 @@ def dataset_export(name: Name, output: Output = None) -> None:
 
     engine = connect().engine
     dataset = loading.ensure(engine, DATASET, name)
-    inventory = loading.ensure_lexicon(engine).inventory
+    inventory = loading.lexicon_of(engine, dataset.id).inventory
     with engine.connect() as connection:
         require_gold(connection, dataset.id, "write as vectors")
-        meaning = load_label_map(connection, dataset.id).key_of
-        stored = load_range(connection, dataset.id, range(dataset.details["instances"]), PARAGRAPH)
-    examples = (Example(one.instance, tuple(map(meaning, one.gold))) for one in stored)
-    write_lines((vector_line(example, inventory) for example in examples), output)
+        key_of = load_label_map(connection, dataset.id).key_of
+        lines = (
+            vector_line(Example(instance, tuple(map(key_of, labels))), inventory)
+            for span in cut([range(dataset.details["instances"])], INSTANCES_AT_ONCE)
+            for instance, labels in load_range(connection, dataset.id, span, PARAGRAPH)
+        )
+        write_lines(lines, output)
 
 
 add_list_and_remove(datasets, "dataset")

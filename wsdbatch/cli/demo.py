@@ -27,7 +27,8 @@ def demo() -> None:
     from wsdbatch.jobs.request import Request
     from wsdbatch.jobs.submission import submit
     from wsdbatch.services.connection import connect
-    from wsdbatch.store.results import job_results, read_only_query
+    from wsdbatch.store.queries import read_only_query
+    from wsdbatch.store.results import job_results
 
     service = connect()
     jobs = [submit(service, Request(DATASET, *one, pos=["n"])) for one in EVALUATIONS.items()]
@@ -43,7 +44,8 @@ def demo() -> None:
         "Related-word voting on the commonest of them": WORDS.format(run=voting["run_id"]),
     }.items():
         print(f'\n{title}:\n\n$ wsdbatch sql "{query}"\n')
-        show(*read_only_query(service.engine, query), Format.TABLE)
+        with read_only_query(service.engine, query) as rows:
+            show(*rows, Format.TABLE)
     print(
         "\nFirst sense is flattered on SemCor: WordNet's senses are ordered by their counts in it."
     )

@@ -92,11 +92,12 @@ def status(
 def resume(job: Job = None, wait: Wait = False, form: FormatOption = Format.TABLE) -> None:
     """Go on with an interrupted or failed job, or with all of them."""
     from wsdbatch.jobs import control
+    from wsdbatch.queue.steering import RESUMABLE
     from wsdbatch.services.connection import connect
 
     service = connect()
     with service.engine.connect() as connection:
-        job_ids = control.job_ids(connection, control.RESUMABLE) if job is None else [job]
+        job_ids = control.job_ids(connection, RESUMABLE) if job is None else [job]
     resumed, refusals = [], []
     for job_id in job_ids:
         try:
@@ -123,13 +124,12 @@ def cancel(job: Annotated[int, typer.Argument(help="A job's id")]) -> None:
 
 @job_group.command("remove")
 def job_remove(jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")]) -> None:
-    """Delete jobs with their runs and answers."""
+    """Delete jobs with their runs and answers, and the artifacts that only they use."""
     from wsdbatch.jobs import control
     from wsdbatch.services.connection import connect
 
     with connect().engine.begin() as connection:
-        for job_id in sorted(set(jobs)):
-            control.remove(connection, job_id)
+        control.remove(connection, jobs)
 
 
 def _follow(service: "Service", job_ids: list[int], wait: bool, form: Format) -> None:

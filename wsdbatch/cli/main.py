@@ -13,6 +13,7 @@ from wsdbatch import __version__
 from wsdbatch.cli import (
     analysis,
     answers,
+    artifacts,
     datasets,
     demo,
     experiments,
@@ -43,6 +44,7 @@ for module in (
     services,
     datasets,
     sources,
+    artifacts,
 ):
     app.add_typer(module.app)
 

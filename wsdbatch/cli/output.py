@@ -4,10 +4,12 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
@@ -38,20 +40,25 @@ _LAYOUTS = {
     Format.MARKDOWN: tables.markdown_lines,
     Format.LATEX: tables.latex_lines,
 }
+_FRACTIONS = (float, Decimal)
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
-def show(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) -> None:
+def show(
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    form: Format,
+    *,
+    hide_empty_columns: bool = False,
+) -> None:
+    """Memory does not grow with the rows. Formats for programs always have every column."""
     if form is Format.JSON:
-        keys = _distinct(columns)
-        objects = [dict(zip(keys, map(_json_value, row), strict=True)) for row in rows]
-        print(json.dumps(objects, indent=1, default=str))
+        lines = _json_lines(columns, rows)
     elif form is Format.CSV:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_csv_cell, columns))
-        writer.writerows(map(_csv_cell, row) for row in rows)
+        lines = _csv_lines(columns, rows)
     else:
-        print(*_LAYOUTS[form](columns, list(rows)), sep="\n")
+        lines = _LAYOUTS[form](columns, rows, hide_empty_columns)
+    write_lines(lines, None)
 
 
 def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: Format) -> None:
@@ -67,6 +74,24 @@ def write_lines(lines: Iterable[str], path: Path | None) -> None:
             scratch.write_text(text, UTF8)
 
 
+def _json_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """An array with an object on each line."""
+    keys, encode = _distinct(columns), json.JSONEncoder(default=str).encode
+    held_back = "["  # whether a comma follows an object is known only when the next one comes
+    for row in rows:
+        yield held_back if held_back == "[" else f"{held_back},"
+        held_back = encode(dict(zip(keys, map(_json_value, row), strict=True)))
+    yield from (held_back, "]")
+
+
+def _csv_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    # The writer quotes a cell that has any character of its line end, so that must have both.
+    # It gives back whatever its file's `write` does, which here is the line itself.
+    writer = csv.writer(SimpleNamespace(write=str), lineterminator="\r\n")
+    for row in chain([columns], rows):
+        yield writer.writerow(map(_csv_cell, row)).removesuffix("\r\n")
+
+
 def _distinct(columns: Sequence[str]) -> list[str]:
     """A join may give two columns one name, which one JSON object cannot hold."""
     earlier = (columns[:at].count(name) for at, name in enumerate(columns))
@@ -74,7 +99,7 @@ def _distinct(columns: Sequence[str]) -> list[str]:
 
 
 def _json_value(value: Any) -> Any:
-    if isinstance(value, Decimal | float):
+    if isinstance(value, _FRACTIONS):
         return float(value) if math.isfinite(value) else None
     return [_json_value(item) for item in value] if isinstance(value, list) else value
 

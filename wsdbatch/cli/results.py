@@ -8,7 +8,7 @@ from wsdbatch.cli.output import Format, FormatOption, show, show_dicts
 from wsdbatch.errors import UsageError
 
 if TYPE_CHECKING:
-    from wsdbatch.store.results import Rows
+    from wsdbatch.store.queries import RowStream
 
 app = typer.Typer()
 
@@ -31,21 +31,22 @@ def results(
     """Show the scores of jobs."""
     from wsdbatch.jobs.control import checked_job, latest_evaluation
     from wsdbatch.services.connection import connect
-    from wsdbatch.store.results import job_results
+    from wsdbatch.store.results import job_results, shows_state
+    from wsdbatch.store.runs import runs_of_jobs
 
+    by, average = by.lower(), average.lower()
     with connect().engine.connect() as connection:
         job_ids = [checked_job(connection, job) for job in jobs or [latest_evaluation(connection)]]
-        rows = job_results(connection, job_ids, by.lower(), average.lower())
-    if not rows.values and by.lower() == "run":
-        raise UsageError("that job is a build, which has no results")
-    if "params" in rows.columns:
-        show_runs(rows, form)
-    elif form.is_for_programs or by.lower() != "instance":
-        show(*rows, form)
-    else:
-        found = rows.dicts()  # people are spared the columns that this kind of data leaves empty
-        filled = [name for name in rows.columns if any(row[name] is not None for row in found)]
-        show_dicts(filled or rows.columns, found, form)
+        if not (runs := runs_of_jobs(connection, job_ids)):
+            raise UsageError("that job is a build, which has no results")
+        rows = job_results(connection, job_ids, by, average)
+        if shows_state(by, average):
+            show_runs(rows, form)
+            return
+        # People are spared the columns that this kind of data leaves empty.
+        show(*rows, form, hide_empty_columns=by == "instance")
+    if any(run.state != "done" for run in runs):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -55,12 +56,13 @@ def sql(
 ) -> None:
     """Run a read-only query."""
     from wsdbatch.services.connection import connect
-    from wsdbatch.store.results import read_only_query
+    from wsdbatch.store.queries import read_only_query
 
-    show(*read_only_query(connect().engine, query), form)
+    with read_only_query(connect().engine, query) as rows:
+        show(*rows, form)
 
 
-def show_runs(rows: "Rows", form: Format) -> None:
+def show_runs(rows: "RowStream", form: Format) -> None:
     """To fit a page, people are shown fewer columns, and no parameter that is at its default."""
     if form.is_for_programs:
         show(*rows, form)

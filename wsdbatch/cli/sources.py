@@ -46,8 +46,8 @@ def thesaurus_build(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Make a Lin thesaurus from the dependencies in CoNLL-U files."""
+    from wsdbatch.jobs.builds import submit_thesaurus
     from wsdbatch.services.connection import connect
-    from wsdbatch.tasks.builds.thesauri import submit_thesaurus
     from wsdbatch.text.conllu import read_conllu
 
     files, service = files_in(paths, (".conllu", ".conll")), connect()
@@ -79,9 +79,9 @@ def space_build(
 ) -> None:
     """Build a word space from a corpus. Each kind has defaults of its own."""
     from wsdbatch.catalogue.corpora import corpus_lines
+    from wsdbatch.jobs.builds import submit_space
     from wsdbatch.services.connection import connect
     from wsdbatch.spaces.recipe import Recipe
-    from wsdbatch.tasks.builds.spaces import submit_space
 
     recipe = Recipe.of(
         kind,

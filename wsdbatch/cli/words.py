@@ -95,16 +95,17 @@ def related(
     from wsdbatch.methods.parameters import SOURCE
     from wsdbatch.methods.vote.method import Vote
     from wsdbatch.services.connection import connect
-    from wsdbatch.tasks.toolbox import Toolbox
+    from wsdbatch.tasks.resources import StoredResources
     from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
     engine = connect().engine
+    loading.ensure_lexicon(engine)
     source = loading.ensure(engine, SOURCE, source).name
-    with Toolbox(engine) as toolbox:
-        target = word_as_typed(word, pos, toolbox.lexicon)
-        instance = instance_in_text(target, context or "", toolbox.lexicon)
+    with StoredResources(engine) as resources:
+        target = word_as_typed(word, pos, resources.lexicon)
+        instance = instance_in_text(target, context or "", resources.lexicon)
         vote = Vote(source=source, k=k, context="sentence" if context else "none")
-        ((lemmas, weights),) = vote.related(target, [instance], toolbox)
+        ((lemmas, weights),) = vote.related(target, [instance], resources)
     if not lemmas:
         notice(f"{source} relates no word to {target.lemma} ({target.pos})")
     show(["word", "weight"], zip(lemmas, weights.tolist(), strict=True), form)

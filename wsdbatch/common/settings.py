@@ -46,7 +46,7 @@ def lease_seconds() -> int:
 
 
 def chunk_seconds() -> int:
-    """How long one chunk may take before it is thought to hang."""
+    """How long a worker may make no progress before it is thought to hang."""
     return _seconds("WSDBATCH_CHUNK_SECONDS", 900)
 
 

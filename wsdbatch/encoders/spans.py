@@ -1,9 +1,9 @@
 """What an encoder is given, and what it gives."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +26,16 @@ class Span(NamedTuple):
 
 
 Vectors = NDArray[np.float32]
-Encoder = Callable[[Sequence[Span]], Vectors]
-"""A row for each span."""
+
+
+class Encoder(Hashable, Protocol):
+    """It keeps the vectors that it gives, and so encodes each span once."""
+
+    def __call__(self, spans: Sequence[Span]) -> Vectors:
+        """A row for each span."""
+
+    def prepare(self, spans: Sequence[Span]) -> None:
+        """Encode spans that will be wanted later."""
 
 
 def whole(text: str) -> Span:

@@ -1,16 +1,13 @@
 """Finding and steering jobs."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, delete, func, select
 
 from wsdbatch.errors import OtherCodeError, UnknownNameError, UsageError
+from wsdbatch.queue import steering
 from wsdbatch.services.connection import Service
-from wsdbatch.store.tables import build_parts, chunks, job_resources, jobs, resources, runs
-
-ACTIVE = ("queued", "running")
-RESUMABLE = (*ACTIVE, "failed")
+from wsdbatch.store.tables import build_parts, job_resources, jobs, resources, runs
 
 
 def job_ids(connection: Connection, states: Sequence[str] | None = None) -> list[int]:
@@ -32,32 +29,36 @@ def latest_evaluation(connection: Connection) -> int:
 
 
 def resume(service: Service, job_id: int) -> bool:
-    """Queue again all that is not done, without waiting for leases to run out."""
-    from wsdbatch.tasks.working import installed_code  # slow to import, and `status` needs none
+    """Queue again all that is not done. False if the job has ended for good."""
+    from wsdbatch.queue.worker import live_offers  # slow to import, and `status` needs neither
+    from wsdbatch.tasks.registry import installed_code
 
-    unfinished = chunks.c.job_id == job_id, chunks.c.state != "done"
-    first_open = select(func.min(chunks.c.stage)).where(*unfinished).scalar_subquery()
     with service.engine.begin() as connection:
-        if not _steer(connection, job_id, state="queued", finished_at=None, stage=first_open):
+        if not steering.requeue(connection, checked_job(connection, job_id)):
             return False
         needs = connection.scalars(select(jobs.c.needs).where(jobs.c.id == job_id)).one()
-        if needs not in installed_code():
-            advice = f"submit it again, and run `wsdbatch cancel {job_id}`"
-            raise OtherCodeError(f"the code of job {job_id} has changed or is missing; {advice}")
-    service.wake(needs)
+        if needs not in {*installed_code(), *live_offers(connection)}:
+            problem = f"the code of job {job_id} has changed or is missing (it was {needs})"
+            raise OtherCodeError(f"{problem}; submit it again, and run `wsdbatch cancel {job_id}`")
+    service.broker.wake(needs)
     return True
 
 
 def cancel(connection: Connection, job_id: int) -> bool:
-    """End a job for good. Chunks under way are not stored."""
-    if cancelled := _steer(connection, job_id, state="cancelled", finished_at=func.now()):
+    """End a job for good. False if it had already ended."""
+    if cancelled := steering.cancel(connection, checked_job(connection, job_id)):
         _discard_build(connection, job_id)
     return cancelled
 
 
-def remove(connection: Connection, job_id: int) -> None:
-    cancel(connection, job_id)
-    connection.execute(delete(jobs).where(jobs.c.id == job_id))
+def remove(connection: Connection, removed_ids: Iterable[int]) -> None:
+    """Delete jobs with their runs and answers, and the artifacts that only they used."""
+    from wsdbatch.store.artifacts import collect_unused  # slow to import
+
+    for job_id in sorted(set(removed_ids)):
+        cancel(connection, job_id)
+        connection.execute(delete(jobs).where(jobs.c.id == job_id))
+    collect_unused(connection)
 
 
 def _discard_build(connection: Connection, job_id: int) -> None:
@@ -67,14 +68,3 @@ def _discard_build(connection: Connection, job_id: int) -> None:
         delete(resources).where(resources.c.id.in_(used), resources.c.checksum.is_(None))
     )
     connection.execute(delete(build_parts).where(build_parts.c.job_id == job_id))
-
-
-def _steer(connection: Connection, job_id: int, **values: Any) -> bool:
-    """Change an unfinished job, and take back its leases."""
-    this = jobs.c.id == checked_job(connection, job_id)
-    if connection.scalar(select(jobs.c.state).where(this).with_for_update()) not in RESUMABLE:
-        return False
-    connection.execute(update(jobs).where(this).values(values))
-    unfinished = update(chunks).where(chunks.c.job_id == job_id, chunks.c.state != "done")
-    connection.execute(unfinished.values(state="queued", attempts=0, token=None, error=None))
-    return True

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from wsdbatch.catalogue.built_in import TRAINING_SETS
+from wsdbatch.catalogue.built_in import TEST_SETS, TRAINING_SETS
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
-from wsdbatch.methods.base import Learner, Method
-from wsdbatch.methods.parameters import DATASET, NONE, expand
+from wsdbatch.methods.method import Method
+from wsdbatch.methods.parameters import DATASET, expand, parameters_of
 from wsdbatch.methods.registry import runnable_class
+from wsdbatch.methods.training import TRAIN
 
 
 @dataclass(frozen=True)
@@ -30,28 +31,27 @@ class Request:
     @cached_property
     def variants(self) -> list[Method]:
         cls = runnable_class(self.method)
-        return [cls.of(**self._default_training(cls, v) | v) for v in expand(cls, self.grid)]
+        combinations = expand(cls, self.grid)
+        return [cls.of(**self._default_training(cls, values) | values) for values in combinations]
 
     def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
-        """The data set's official training set; or, to cross-validate, the data set itself."""
-        own = self.dataset.lower()
-        train = TRAINING_SETS.get(own) or (own if values.get("folds") else None)
-        return {"train": train} if train and issubclass(cls, Learner) else {}
+        """The data set's official training set; or, for folds, itself unless it is a test set."""
+        name = self.dataset.lower()
+        if TRAIN not in parameters_of(cls):
+            return {}
+        if name in TRAINING_SETS:
+            return {TRAIN: TRAINING_SETS[name]}
+        return {TRAIN: name} if values.get("folds") and name not in TEST_SETS else {}
 
     def scored(self) -> str:
         """The data set that is scored. Cross-validation never touches any but the training set."""
         names = set()
         for variant in self.variants:
-            if not (isinstance(variant, Learner) and variant.folds):
-                names.add(self.dataset.lower())
-            elif variant.folds == 1 or variant.train == NONE:
-                raise UsageError("cross-validation needs a training set, and 2 folds or more")
-            else:
-                names.add(variant.train)
+            parameter = variant.cross_validated
+            names.add(variant.resources[parameter][1] if parameter else self.dataset.lower())
         if len(names) > 1:
-            raise UsageError(
-                f"a job scores one data set, but this would score {' and '.join(sorted(names))}"
-            )
+            listed = " and ".join(sorted(names))
+            raise UsageError(f"a job scores one data set, but this would score {listed}")
         return names.pop()
 
     def resource_names(self) -> list[tuple[str, str]]:

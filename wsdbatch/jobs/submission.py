@@ -1,7 +1,8 @@
-"""Turns a request for an evaluation into runs, signatures and stages."""
+"""Turns a request for an evaluation into a job with signed runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 
 from sqlalchemy import Connection, insert
 
@@ -10,80 +11,151 @@ from wsdbatch.common.checksums import sign
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
 from wsdbatch.jobs.request import Request
-from wsdbatch.methods.base import Learner, Method
+from wsdbatch.jobs.stage_plans import Scored, plan_stages
+from wsdbatch.methods.method import Method, require_needs
 from wsdbatch.methods.parameters import DATASET
-from wsdbatch.methods.registry import code_version
-from wsdbatch.queue.planning import Stage, add_stages, create_job, cut, finish_job, pack
+from wsdbatch.methods.registry import code_version, code_with_libraries
+from wsdbatch.queue.planning import add_stages, create_job, finish_job
+from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
-from wsdbatch.store.datasets import present_parts_of_speech, require_gold, word_ranges
+from wsdbatch.store import resources
+from wsdbatch.store.datasets import inventory_of, present_parts_of_speech, require_gold, word_ranges
 from wsdbatch.store.overlap import shared_instances
 from wsdbatch.store.resources import Resource
-from wsdbatch.store.reuse import reuse_answers
+from wsdbatch.store.runs import find_run, reuse_answers
 from wsdbatch.store.tables import runs
+from wsdbatch.text.lexicon import Lexicon
 
-CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
-SMALLEST_CHUNK, LARGEST_CHUNK = 200, 1000  # instances; a chunk costs as much as some 50 of lesk
-MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
+Loaded = Mapping[tuple[str, str], Resource]
+"""Resources by namespace and name."""
 
 
 def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
-    engine, variants, names = service.engine, request.variants, request.resource_names()
-    for name in [(DATASET, request.dataset), *names]:
-        loading.check_name(engine, *name)
-    loaded = {name: loading.ensure(engine, *name) for name in names}
-    dataset, lexicon = loaded[names[0]], loading.ensure_lexicon(engine)
-
-    with engine.begin() as connection:
+    loaded, dataset, lexicon = _load_resources(service, request)
+    with service.engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
-        words = word_ranges(connection, dataset.id, pos)
-        training = [loaded[name].id for name in names[1:] if name[0] == DATASET]
-        for dataset_id in training:
-            require_gold(connection, dataset_id, "learn from")
-        whole = {name for variant in variants for name in _trained_on_whole(variant)}
-        overlapping = {
-            n for n in sorted(whole) if _overlaps(connection, loaded[DATASET, n], dataset)
-        }
-        needs = code_version(request.method)
+        scored = Scored(dataset, pos, sum(map(len, word_ranges(connection, dataset.id, pos))))
+        offers = live_offers(connection)
+        needs = _code_needed(service, request.method, offers)
+        rows = _describe_runs(connection, request, scored, loaded, lexicon, needs)
         job_id = create_job(connection, request.title, needs, [one.id for one in loaded.values()])
-        run = {"job_id": job_id, "dataset_id": dataset.id, "method": request.method, "pos": pos}
-        run["total"] = sum(map(len, words))
-        rows = []
-        for variant in variants:
-            signed = {
-                "code": needs,
-                "params": asdict(variant),
-                "lexicon": lexicon.checksum,
-                "resources": {k: loaded[v].checksum for k, v in variant.resources.items()},
-                "dataset": dataset.checksum,
-                "pos": pos,
-            }
-            if _trained_on_whole(variant) & overlapping:
-                signed["left_out_of_training"] = dataset.checksum
-            described = {"params": asdict(variant), "uses": list(variant.uses)}
-            rows.append(run | described | {"signed": signed, "signature": sign(signed)})
-        connection.execute(insert(runs), rows)
+        creation = insert(runs).returning(runs.c.id, sort_by_parameter_order=True)
+        run_ids = connection.scalars(creation, [row | {"job_id": job_id} for row in rows]).all()
+        methods = dict(zip(run_ids, request.variants, strict=True))
+
         reused = [] if request.fresh else reuse_answers(connection, job_id)
         if reused:
-            notice(f"{len(reused)} of {len(variants)} runs reuse the answers of earlier ones")
-        if len(reused) == len(variants):
+            notice(f"{len(reused)} of {len(methods)} runs reuse the answers of earlier ones")
+        to_do = {run_id: method for run_id, method in methods.items() if run_id not in reused}
+        if not to_do:
             finish_job(connection, job_id)
             return job_id
-        planned = list(_stages(variants, words, request.chunk_size))
-        if variants[0].encodes_ahead:
-            from wsdbatch.tasks import encoding  # slow to import
-
-            planned[:0] = encoding.stages(connection, dataset.id, training, pos, words)
-        add_stages(connection, job_id, planned)
-    service.renew_workers(needs)
-    service.wake(needs, len(planned[0].spans))
+        plans = list(plan_stages(connection, to_do, scored, loaded, request.chunk_size))
+        add_stages(connection, job_id, plans)
+    if service.private and offers and needs not in offers:
+        notice("Restarting the workers, which do not have this code yet")
+        service.private.restart_workers()
+    service.broker.wake(needs, len(plans[0].spans))
     return job_id
 
 
+def _load_resources(service: Service, request: Request) -> tuple[Loaded, Resource, Lexicon]:
+    """With the scored data set and its lexicon. Every name is checked before anything is loaded."""
+    names = request.resource_names()
+    for name in [(DATASET, request.dataset), *names]:
+        loading.check_name(service.engine, *name)
+    dataset = loading.ensure(service.engine, *names[0])
+    if dataset.name != request.dataset.lower():
+        notice(
+            f"Cross-validating on the training set {dataset.name}; {request.dataset} is not used"
+        )
+    lexicon = loading.lexicon_of(service.engine, dataset.id)
+    for variant in request.variants:
+        require_needs(variant, request.method, lexicon.inventory)
+    return {name: loading.ensure(service.engine, *name) for name in names}, dataset, lexicon
+
+
+def _code_needed(service: Service, method: str, offers: set[str]) -> str:
+    """Shared workers may have other libraries than this machine, and theirs are what counts."""
+    here = code_with_libraries(method)
+    if service.private or here in offers:
+        return here
+    return max((one for one in offers if one.startswith(f"{code_version(method)} ")), default=here)
+
+
+def _describe_runs(
+    connection: Connection,
+    request: Request,
+    scored: Scored,
+    loaded: Loaded,
+    lexicon: Lexicon,
+    needs: str,
+) -> list[dict[str, Any]]:
+    """A row of `runs` for each variant, signed with all that its answers depend on."""
+    dataset, inventory = scored.dataset, lexicon.inventory.name
+    for namespace, name in request.resource_names()[1:]:
+        if namespace == DATASET:
+            _require_teachable(connection, loaded[namespace, name], inventory)
+    training_sets = sorted({name for v in request.variants for name in _trained_on_whole(v)})
+    overlapping = {n for n in training_sets if _overlaps(connection, loaded[DATASET, n], dataset)}
+
+    code = code_version(request.method)
+    rows = []
+    for variant in request.variants:
+        signed = {
+            "code": code,
+            "libraries": needs.removeprefix(code).split(),
+            "params": asdict(variant),
+            "inventory": [inventory, lexicon.checksum],
+            "resources": {use: loaded[name].checksum for use, name in variant.resources.items()},
+            "dataset": dataset.checksum,
+            "pos": scored.pos,
+        }
+        if _trained_on_whole(variant) & overlapping:
+            signed["left_out_of_training"] = dataset.checksum
+        inputs = [_input_run(connection, run_id, scored) for run_id in variant.input_runs]
+        if inputs:
+            signed["runs"] = [run.signature for run in inputs]
+        uses = dict.fromkeys([*variant.uses, *(use for run in inputs for use in run.uses)])
+        rows.append(
+            {
+                "dataset_id": dataset.id,
+                "inventory": inventory,
+                "pos": scored.pos,
+                "total": scored.total,
+                "method": request.method,
+                "params": asdict(variant),
+                "uses": list(uses),
+                "signed": signed,
+                "signature": sign(signed),
+            }
+        )
+    return rows
+
+
+def _require_teachable(connection: Connection, training: Resource, inventory: str) -> None:
+    require_gold(connection, training.id, "learn from")
+    if (its_inventory := inventory_of(connection, training.id)) != inventory:
+        raise UsageError(f"{training.name} has the senses of {its_inventory}, not of {inventory}")
+
+
+def _input_run(connection: Connection, run_id: int, scored: Scored) -> Any:
+    """A run whose answers another reads. It need not be done yet."""
+    run = find_run(connection, run_id)
+    same_data = resources.by_id(connection, run.dataset_id).checksum == scored.dataset.checksum
+    if not (same_data and set(scored.pos) <= set(run.pos)):
+        raise UsageError(f"run {run_id} does not cover these instances of {scored.dataset.name}")
+    return run
+
+
 def _trained_on_whole(variant: Method) -> set[str]:
-    folded = "train" if isinstance(variant, Learner) and variant.folds else None
-    named = variant.resources.items()
-    return {name for use, (namespace, name) in named if namespace == DATASET and use != folded}
+    """The names of the data sets that it learns from other than in folds."""
+    return {
+        name
+        for parameter, (namespace, name) in variant.resources.items()
+        if namespace == DATASET and parameter != variant.cross_validated
+    }
 
 
 def _overlaps(connection: Connection, training: Resource, scored: Resource) -> bool:
@@ -98,16 +170,3 @@ def _overlaps(connection: Connection, training: Resource, scored: Resource) -> b
     if contexts > same:
         notice(f"{contexts - same:,} contexts {where} under other ids, and are kept")
     return bool(same)
-
-
-def _stages(
-    variants: Sequence[Method], words: Sequence[range], size: int | None
-) -> Iterator[Stage]:
-    if size is None:
-        even = sum(map(len, words)) // CHUNKS_WANTED
-        size = min(max(even, SMALLEST_CHUNK), LARGEST_CHUNK, MAX_ANSWERS // len(variants))
-    whole_words = pack(words, size)
-    if isinstance(variants[0], Learner):
-        # Not essential: if one word cannot be trained, the others are still scored.
-        yield Stage("train", {}, whole_words, essential=False)
-    yield Stage("score", {}, cut(whole_words, size))

@@ -1,11 +1,13 @@
 """Adapted Lesk (Banerjee and Pedersen): the sense most related to the words around it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained, sense_keys
+from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained
 from wsdbatch.methods.context import context_words
+from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.parameters import parameter
 from wsdbatch.similarity.measures import (
     DEFAULT_MEASURE,
@@ -30,6 +32,15 @@ class SimilarityMethod(Untrained):
     def uses(self) -> Sequence[str]:
         return [*super().uses, *([] if self.measure in GLOSS_MEASURES else ["tagged text"])]
 
+    @property
+    def needs(self) -> set[Feature]:
+        if self.measure in GLOSS_MEASURES:
+            return super().needs | {Feature.GLOSSES}
+        return super().needs | {Feature.GRAPH, Feature.FREQUENCIES}
+
+    def confidence(self, scores: Mapping[str, float], label: str) -> float | None:
+        return share_of_total(scores, label)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lesk(SimilarityMethod):
@@ -53,7 +64,7 @@ class Lesk(SimilarityMethod):
             lexicon.inventory.synsets_of(word),
             [lexicon.inventory.synsets_of(other) for other in column],
         )
-        keys = sense_keys(word, resources)
+        keys = resources.lexicon.inventory.keys(word)
         return [
             Evidence.from_support(keys, similarity[:, [column[c] for c in context]].sum(axis=1))
             for context in contexts

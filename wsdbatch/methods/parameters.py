@@ -1,6 +1,7 @@
 """Parameters as dataclass fields, and sweeps over them as users type them."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import product
@@ -15,6 +16,7 @@ MAX_NUMBER = 10**9
 
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE, MODEL = "data set", "source", "model"
+RUNS = "runs"  # their ids, joined by +
 NONE = "none"
 _SWITCH = dict.fromkeys(["on", "true", "yes"], True) | dict.fromkeys(["off", "false", "no"], False)
 
@@ -41,6 +43,10 @@ class Parameter:
             if text.lower() not in self.choices:
                 raise UnknownNameError(name, text, self.choices)
             return text.lower()
+        if self.names == RUNS and not (self.optional and text.lower() == NONE):
+            if not re.fullmatch(r"[0-9]{1,9}(\+[0-9]{1,9})*", text):
+                raise UsageError(f"{name} must be {self.accepts}, not {text!r}")
+            return text
         if self.names == MODEL:  # workers have another working folder
             is_folder = text.startswith(("/", ".", "~")) or Path(text).is_dir()
             return str(Path(text).expanduser().resolve()) if is_folder else text
@@ -69,6 +75,8 @@ class Parameter:
             return f"on, off, or some of {'+'.join(self.choices)}"
         if self.choices:
             return ", ".join(self.choices)
+        if self.names == RUNS:
+            return "ids of runs, such as 1+2"
         if isinstance(self.default, str):
             return f"the name of a {self.names}" if self.names else "text"
         kind = "a whole number" if isinstance(self.default, int) else "a number"

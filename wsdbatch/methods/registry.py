@@ -3,13 +3,14 @@
 import inspect
 import sys
 from functools import cache
+from importlib import metadata
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from wsdbatch.common.checksums import file_checksum, sign
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, WsdError
-from wsdbatch.methods.base import Method
+from wsdbatch.methods.method import Method
 
 GROUP = "wsdbatch.methods"
 
@@ -60,3 +61,10 @@ def code_version(name: str) -> str:
     sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     checksums = [file_checksum(path) for path in sources or [Path(inspect.getfile(cls))]]
     return f"{version} {sign(checksums)[:12]}"
+
+
+@cache
+def code_with_libraries(name: str) -> str:
+    """What a worker must have to do a job, such as `lesk 1.2 numpy-2.3.1 scipy-1.16.0`."""
+    libraries = (f"{one}-{metadata.version(one)}" for one in method_class(name).libraries)
+    return " ".join([code_version(name), *libraries])

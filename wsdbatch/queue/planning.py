@@ -1,6 +1,7 @@
-"""A job as a list of stages, each cut into chunks."""
+"""Storing a job as stages, and cutting those into chunks."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, update
@@ -8,13 +9,23 @@ from sqlalchemy import Connection, func, insert, update
 from wsdbatch.store.tables import chunks, job_resources, jobs, stages
 
 
-class Stage(NamedTuple):
-    """`task` is done on each span of numbers. What they number is up to the task."""
+class OnFailure(StrEnum):
+    """What a chunk that fails means for its job."""
 
+    STOP = "stop"  # later stages do not start
+    CONTINUE = "continue"  # they do, but the job ends as failed
+    IGNORE = "ignore"  # the stage only saves time, so the job can still succeed
+
+
+class StagePlan(NamedTuple):
+    """`task` is done on each span, and is given `spec`. Users see the stage by its name."""
+
+    name: str
     task: str
     spec: Mapping[str, Any]
     spans: Sequence[range]
-    essential: bool = True
+    run_ids: Sequence[int] = ()
+    on_failure: OnFailure = OnFailure.STOP
 
 
 def create_job(connection: Connection, title: str, needs: str, resource_ids: Iterable[int]) -> int:
@@ -25,16 +36,14 @@ def create_job(connection: Connection, title: str, needs: str, resource_ids: Ite
     return job_id
 
 
-def add_stages(connection: Connection, job_id: int, planned: Iterable[Stage]) -> None:
-    for number, (task, spec, spans, essential) in enumerate(planned):
+def add_stages(connection: Connection, job_id: int, plans: Iterable[StagePlan]) -> None:
+    for number, plan in enumerate(plans):
+        stage = {"name": plan.name, "task": plan.task, "spec": plan.spec}
         connection.execute(
-            insert(stages).values(
-                job_id=job_id, number=number, task=task, spec=spec, essential=essential
-            )
+            insert(stages).values(job_id=job_id, number=number, on_failure=plan.on_failure, **stage)
         )
-        rows = [
-            {"job_id": job_id, "stage": number, "start": s.start, "stop": s.stop} for s in spans
-        ]
+        common = {"job_id": job_id, "stage": number, "run_ids": list(plan.run_ids)}
+        rows = [common | {"start": span.start, "stop": span.stop} for span in plan.spans]
         connection.execute(insert(chunks), rows)
 
 
@@ -57,4 +66,5 @@ def pack(groups: Iterable[range], size: int) -> list[range]:
 
 
 def cut(spans: Iterable[range], size: int) -> list[range]:
-    return [span[at : at + size] for span in spans for at in range(0, len(span), size)]
+    """Divide any span that is longer than `size`."""
+    return [span[start : start + size] for span in spans for start in range(0, len(span), size)]

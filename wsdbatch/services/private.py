@@ -82,6 +82,9 @@ class PrivateServices:
                 shutil.rmtree(folder, ignore_errors=True)
         return ran
 
+    def was_stopped(self) -> bool:
+        return not (self.home / "postgres.process").exists()
+
     def _start_broker(self) -> None:
         self.valkey.stop()
         _private_folder(self._broker_socket.parent, os.geteuid())

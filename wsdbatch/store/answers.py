@@ -1,32 +1,87 @@
-"""Finding a run, and writing its answers as an answer file."""
+"""Answers in the database, each with its credit and the scores of its candidates."""
 
-from collections.abc import Mapping
-from typing import Any
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+from psycopg.types.json import Jsonb
 from sqlalchemy import Connection, select
 
 from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
-from wsdbatch.errors import UnknownNameError, WsdError
+from wsdbatch.methods.evidence import Answer
+from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.datasets import load_label_map
-from wsdbatch.store.tables import answers, instances, jobs, runs
+from wsdbatch.store.runs import finished_run
+from wsdbatch.store.tables import answers, candidate_lists, instances
+
+ROWS_AT_ONCE = 2000
+# Sorted, so that two workers cannot deadlock.
+_ADD_CANDIDATE_LISTS = """
+    insert into candidate_lists
+    select %s, id, labels from jsonb_to_recordset(%s::jsonb) as lists (id bigint, labels text[])
+    order by id on conflict do nothing
+"""
 
 
-def find_run(connection: Connection, run_id: int) -> Any:
-    """A row of `runs`, with its job's state."""
-    known = connection.scalars(select(runs.c.id).order_by(runs.c.id)).all()
-    if run_id not in known:
-        raise UnknownNameError("run", run_id, known[-20:])
-    return connection.execute(
-        select(runs, jobs.c.state).join(jobs).where(runs.c.id == run_id)
-    ).one()
+class Graded(NamedTuple):
+    """An answer under its data set's labels, with what it earns."""
+
+    run_id: int
+    instance: int
+    answer: Answer
+    gold_was_seen: bool | None
+    credits: Sequence[float | None]  # at each grain
 
 
-def finished_run(connection: Connection, run_id: int) -> Any:
-    """Part of a run's answers must not pass for all of them."""
-    run = find_run(connection, run_id)
-    if run.state != "done":
-        raise WsdError(f"run {run_id} is {run.state}, not done; see `wsdbatch status {run.job_id}`")
-    return run
+def save_answers(connection: Connection, dataset_id: int, graded: Sequence[Graded]) -> None:
+    lists = {tuple(one.answer.scores) for one in graded} - {()}
+    records = [{"id": _list_id(labels), "labels": labels} for labels in lists]
+    connection.exec_driver_sql(_ADD_CANDIDATE_LISTS, (dataset_id, Jsonb(records)))
+    copy_rows(connection, answers, map(_answer_row, graded))
+
+
+def _answer_row(graded: Graded) -> tuple[Any, ...]:
+    answer = graded.answer
+    candidate_list = _list_id(tuple(answer.scores)) if answer.scores else None
+    scores = list(answer.scores.values()) or None
+    return (
+        *(graded.run_id, graded.instance, answer.label, answer.tied, answer.backed_off),
+        *(answer.reason, answer.details, graded.gold_was_seen, *graded.credits),
+        *(answer.confidence, candidate_list, scores, answer.is_sense),
+    )
+
+
+@lru_cache(maxsize=2**14)
+def _list_id(labels: tuple[str, ...]) -> int:
+    checksum = hashlib.blake2b("\0".join(labels).encode(), digest_size=8).digest()
+    return int.from_bytes(checksum, signed=True)
+
+
+def load_answers(connection: Connection, run: Any, numbers: Sequence[int]) -> dict[int, Answer]:
+    """A run's answers for these instances, by number, under its data set's labels."""
+    its_list = (candidate_lists.c.dataset_id == run.dataset_id) & (
+        candidate_lists.c.id == answers.c.candidate_list
+    )
+    query = (
+        select(answers, candidate_lists.c.labels)
+        .outerjoin(candidate_lists, its_list)
+        .where(answers.c.run_id == run.id, answers.c.instance.in_(numbers))
+    )
+    return {
+        row.instance: Answer(
+            row.label,
+            row.tied,
+            row.backed_off,
+            row.reason,
+            row.details,
+            scores=imported_weights(run, row.details)
+            or dict(zip(row.labels or [], row.scores or [], strict=True)),
+            confidence=row.confidence,
+            is_sense=row.is_sense,
+        )
+        for row in connection.execute(query)
+    }
 
 
 def imported_weights(run: Any, details: Mapping[str, Any] | None) -> dict[str, float]:
@@ -34,7 +89,7 @@ def imported_weights(run: Any, details: Mapping[str, Any] | None) -> dict[str, f
     return dict(details["weights"]) if details and "answers" in run.signed else {}
 
 
-def answer_lines(connection: Connection, run_id: int) -> list[str]:
+def answer_lines(connection: Connection, run_id: int) -> Iterator[str]:
     """In the order of the text, without the instances that have no answer."""
     run = finished_run(connection, run_id)
     dataset_id = run.dataset_id
@@ -47,9 +102,9 @@ def answer_lines(connection: Connection, run_id: int) -> list[str]:
         .where(answers.c.label.is_not(None))
         .order_by(instances.c.sentence, instances.c.position)
     )
-    lines = []
-    for *names, label, details in connection.execute(query):
+    for *names, label, details in connection.execute(
+        query.execution_options(yield_per=ROWS_AT_ONCE)
+    ):
         weights = imported_weights(run, details)
         tags = [f"{tag}/{weight}" for tag, weight in weights.items()] if weights else [label]
-        lines.append(" ".join([*names, *tags]))
-    return lines
+        yield " ".join([*names, *tags])

@@ -3,14 +3,16 @@
 import io
 import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 from sqlalchemy import Connection, Table
 
 _HEADER = struct.Struct(">5i")  # dimensions, has nulls, element type, length, first index
+_CELLS = {"i": struct.Struct(">ii"), "f": struct.Struct(">if")}  # a size, and then the value
 _TYPE_IDS = {"text": 25, "i": 23, "f": 700}
 
 
@@ -49,14 +51,20 @@ def dump_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def load_arrays(content: bytes) -> dict[str, NDArray[Any]]:
-    return dict(np.load(io.BytesIO(content), allow_pickle=False))
+    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+        return dict(arrays)
 
 
-def _pack_numbers(kind: str, values: ArrayLike) -> bytes:
-    numbers = np.asarray(values)
-    cells = np.empty(len(numbers), [("size", ">i4"), ("value", f">{kind}4")])
-    cells["size"], cells["value"] = 4, numbers
-    return _HEADER.pack(1, 0, _TYPE_IDS[kind], len(numbers), 1) + cells.tobytes()
+def _pack_numbers(kind: str, values: Any) -> bytes:
+    header = _HEADER.pack(1, 0, _TYPE_IDS[kind], len(values), 1)
+    if isinstance(values, list):  # of a few numbers, for which NumPy takes longer to start
+        with suppress(OverflowError):
+            cell = _CELLS[kind].pack
+            return header + b"".join([cell(4, value) for value in values])
+    cells = np.empty(len(values), [("size", ">i4"), ("value", f">{kind}4")])
+    with np.errstate(over="ignore"):  # a number too large for single precision becomes infinite
+        cells["size"], cells["value"] = 4, values
+    return header + cells.tobytes()
 
 
 def _pack_texts(texts: Sequence[str]) -> bytes:

@@ -1,6 +1,7 @@
 """Data sets in the database."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import (
@@ -14,14 +15,14 @@ from sqlalchemy import (
 from wsdbatch.common.checksums import sign
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.fingerprints import fingerprints
-from wsdbatch.datasets.labels import OWN_TEXT, LabelMap
+from wsdbatch.datasets.labels import LEXICAL_SAMPLE, OWN_TEXT, LabelMap
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.resources import Resource
-from wsdbatch.store.tables import instances, inventories, places, sentences
+from wsdbatch.store.tables import datasets, instances, places, sentences
 
 
 def save_dataset(
@@ -39,11 +40,13 @@ def save_dataset(
     if dataset.offsets:
         placed = ((dataset_id, number, *dataset.offsets[id_]) for _, number, id_, *_ in rows)
         copy_rows(connection, places, placed)
-    labels = dataset.label_map
-    label_map = {"style": labels.style, "spelling": labels.labels, "groups": labels.groups}
-    connection.execute(insert(inventories).values(dataset_id=dataset_id, **label_map))
+    label_map = dataset.label_map
+    description = {"dataset_id": dataset_id, "inventory": dataset.inventory, **asdict(label_map)}
+    connection.execute(insert(datasets).values(description))
     connection.execute(text("analyze instances, sentences"))
-    checksum = sign([dataset.sentences, dataset.targets, label_map, *dataset.offsets.values()])
+    # Runs can be compared only if their checksums are equal, so these names must never change.
+    labelling = {"style": label_map.style, "spelling": label_map.labels, "groups": label_map.groups}
+    checksum = sign([dataset.sentences, dataset.targets, labelling, *dataset.offsets.values()])
     summary = dataset.summary(inventory)
     resources.complete(connection, dataset_id, checksum, summary)
     return summary
@@ -52,23 +55,44 @@ def save_dataset(
 def _instance_rows(
     dataset_id: int, dataset: Dataset, inventory: Inventory
 ) -> Iterator[tuple[Any, ...]]:
-    facts = zip(dataset.targets, dataset.candidates(inventory), fingerprints(dataset), strict=True)
+    facts = zip(
+        dataset.targets,
+        dataset.candidates(inventory),
+        fingerprints(dataset),
+        _document_numbers(dataset),
+        strict=True,
+    )
     in_word_order = sorted(facts, key=lambda fact: (fact[0].word.pos, fact[0].word.lemma))
-    for number, (target, senses, prints) in enumerate(in_word_order):
+    for number, (target, senses, its_fingerprints, document) in enumerate(in_word_order):
         id_, item, word, sentence, position, gold = target
-        right = [sense in gold for sense in senses]
+        is_right = [sense in gold for sense in senses]
+        gold_is_first = any(is_right[:1]) if gold else None
+        chance = sum(is_right) / max(len(senses), 1)
         yield (
             *(dataset_id, number, id_, item, *word, sentence, position, gold),
-            *(dataset.sentences[sentence].passage, len(senses), any(right[:1]) if gold else None),
-            *(sum(right) / max(len(right), 1), *prints),
+            *(dataset.sentences[sentence].passage, len(senses), gold_is_first, chance),
+            *(*its_fingerprints, document),
         )
 
 
+def _document_numbers(dataset: Dataset) -> list[int]:
+    """For each target. In a lexical sample an item is a word, and each context is a document."""
+    names: list[object] = [target.item for target in dataset.targets]
+    if dataset.label_map.style == LEXICAL_SAMPLE:
+        names = [dataset.sentences[target.sentence].passage for target in dataset.targets]
+    numbers: dict[object, int] = {}
+    return [numbers.setdefault(name, len(numbers)) for name in names]
+
+
 def load_label_map(connection: Connection, dataset_id: int) -> LabelMap:
-    row = connection.execute(
-        select(inventories).where(inventories.c.dataset_id == dataset_id)
-    ).one()
-    return LabelMap(row.style, row.spelling, row.groups)
+    row = connection.execute(select(datasets).filter_by(dataset_id=dataset_id)).one()
+    return LabelMap(row.style, row.labels, row.groups)
+
+
+def inventory_of(connection: Connection, dataset_id: int) -> str:
+    """The name of the inventory that a data set's senses are from."""
+    named = select(datasets.c.inventory).filter_by(dataset_id=dataset_id)
+    return str(connection.scalars(named).one())
 
 
 def require_gold(connection: Connection, dataset_id: int, purpose: str) -> None:
@@ -98,3 +122,15 @@ def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> 
         .order_by(first)
     )
     return [range(start, stop) for start, stop in connection.execute(query)]
+
+
+def document_sizes(connection: Connection, dataset_id: int, pos: Sequence[str]) -> dict[int, int]:
+    """How many instances of these parts of speech each document has, in order."""
+    document = instances.c.document_number
+    query = (
+        select(document, func.count())
+        .where(instances.c.dataset_id == dataset_id, instances.c.pos.in_(pos))
+        .group_by(document)
+        .order_by(document)
+    )
+    return dict(connection.execute(query).all())

@@ -1,14 +1,15 @@
-"""Stored instances in their contexts."""
+"""Stored instances in their contexts, with their gold labels."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     func,
     select,
+    true,
     tuple_,
 )
 
@@ -17,20 +18,22 @@ from wsdbatch.store import resources
 from wsdbatch.store.bulk import binary_rows
 from wsdbatch.store.overlap import is_in
 from wsdbatch.store.tables import instances
-from wsdbatch.text.instances import Instance, Sentence, Target, Token, in_context
+from wsdbatch.text.instances import Example, Sentence, Target, Token, in_context
 
 SENTENCES_KEPT = 50_000  # of a data set, in each worker
 
 
-class Stored(NamedTuple):
-    number: int
-    instance: Instance
-    gold: tuple[str, ...]
-
-
-def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Stored]:
+def load_range(connection: Connection, dataset_id: int, span: range, reach: int) -> list[Example]:
+    """The instances with these numbers, in order of word, as all the loaders here give them."""
     wanted = instances.c.number.between(span.start, span.stop - 1)
     return _load(connection, dataset_id, wanted, reach)
+
+
+def load_documents(
+    connection: Connection, dataset_id: int, span: range, pos: Sequence[str], reach: int
+) -> list[Example]:
+    in_documents = instances.c.document_number.between(span.start, span.stop - 1)
+    return _load(connection, dataset_id, in_documents & instances.c.pos.in_(pos), reach)
 
 
 def sentences_with_words(
@@ -38,20 +41,23 @@ def sentences_with_words(
     dataset_id: int,
     scored_id: int,
     pos: Sequence[str],
-    most: int,
+    most_per_word: int | None,
     among: range | None = None,
 ) -> list[int]:
     """The sentences that have a target whose word is ambiguous in another data set, in order.
 
-    Words with over `most` instances are passed over.
+    Words with over `most_per_word` instances are passed over.
     """
     scored = instances.alias()
     words = select(scored.c.lemma, scored.c.pos).where(
         scored.c.dataset_id == scored_id, scored.c.pos.in_(pos), scored.c.polysemy != 1
     )
     word, of_dataset = (instances.c.lemma, instances.c.pos), instances.c.dataset_id == dataset_id
-    common = select(*word).where(of_dataset).group_by(*word).having(func.count() > most)
-    query = select(instances.c.sentence).where(of_dataset, tuple_(*word).in_(words.except_(common)))
+    is_wanted = tuple_(*word).in_(words)
+    if most_per_word is not None:
+        common = select(*word).where(of_dataset).group_by(*word)
+        is_wanted = tuple_(*word).in_(words.except_(common.having(func.count() > most_per_word)))
+    query = select(instances.c.sentence).where(of_dataset, is_wanted)
     if among:
         query = query.where(instances.c.sentence.between(among[0], among[-1]))
     return sorted(connection.scalars(query.distinct()))
@@ -59,36 +65,41 @@ def sentences_with_words(
 
 def load_sentences(
     connection: Connection, dataset_id: int, numbers: Sequence[int], reach: int
-) -> list[Stored]:
+) -> list[Example]:
     return _load(connection, dataset_id, instances.c.sentence.in_(numbers), reach)
 
 
 def load_words(
-    connection: Connection, dataset_id: int, words: Iterable[Word], reach: int, not_in: int | None
-) -> list[Stored]:
-    """`not_in` is a data set whose instances are left out."""
-    wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
+    connection: Connection,
+    dataset_id: int,
+    words: Iterable[Word] | None,
+    reach: int,
+    not_in: int | None,
+) -> list[Example]:
+    """None stands for every word. `not_in` is a data set whose instances are left out."""
+    wanted: ColumnElement[bool] = true()
+    if words is not None:
+        wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
     if not_in is not None:
-        return _load(connection, dataset_id, wanted & ~is_in(connection, dataset_id, not_in), reach)
+        wanted &= ~is_in(connection, dataset_id, not_in)
     return _load(connection, dataset_id, wanted, reach)
 
 
 def _load(
     connection: Connection, dataset_id: int, wanted: ColumnElement[Any], reach: int
-) -> list[Stored]:
-    names = "number", "name", "item", "lemma", "pos", "sentence", "position", "gold"
-    query = select(*instances.c[names]).where(instances.c.dataset_id == dataset_id, wanted)
-    rows = connection.execute(query.order_by(instances.c.number)).all()
-    near = {row.sentence + offset for row in rows for offset in range(-reach, reach + 1)}
-    context = _sentences(connection, dataset_id, near)
-    return [
-        Stored(
-            number,
-            in_context(Target(id_, item, Word(lemma, pos), *place), context, reach),
-            tuple(gold),
-        )
-        for number, id_, item, lemma, pos, *place, gold in rows
-    ]
+) -> list[Example]:
+    names = "number", "document_number", "name", "item", "lemma", "pos", "sentence", "position"
+    query = select(*instances.c[*names, "gold"]).filter_by(dataset_id=dataset_id)
+    rows = connection.execute(query.where(wanted).order_by(instances.c.number)).all()
+    with_targets = {row.sentence for row in rows}
+    near = {sentence + offset for sentence in with_targets for offset in range(-reach, reach + 1)}
+    sentences = _sentences(connection, dataset_id, near)
+    examples = []
+    for number, document, id_, item, lemma, pos, sentence, position, gold in rows:
+        target = Target(id_, item, Word(lemma, pos), sentence, position)
+        instance = in_context(target, sentences, reach, number, document)
+        examples.append(Example(instance, tuple(gold)))
+    return examples
 
 
 def _sentences(connection: Connection, dataset_id: int, numbers: set[int]) -> dict[int, Sentence]:

@@ -1,4 +1,4 @@
-"""The named things that jobs use: the lexicon, data sets, thesauri, word spaces and models."""
+"""The named things that jobs use: inventories, data sets, thesauri, word spaces and models."""
 
 import re
 from collections.abc import Mapping
@@ -8,10 +8,10 @@ from sqlalchemy import Connection, Select, delete, insert, select, update
 
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.store.database import lock
-from wsdbatch.store.tables import job_resources, jobs, resources, runs
+from wsdbatch.store.tables import artifacts, job_resources, jobs, resources, runs
 
 NAMESPACES = {
-    "lexicon": "lexicon",
+    "inventory": "inventory",
     "dataset": "data set",
     "thesaurus": "source",
     "space": "source",
@@ -47,15 +47,20 @@ def listed(connection: Connection, namespace: str) -> list[Resource]:
     return [Resource(*row) for row in rows]
 
 
+def check_new_name(connection: Connection, kind: str, name: str) -> None:
+    name = name.lower()
+    if kind != "model" and (not _NAME.fullmatch(name) or name == "none"):  # a model's is its path
+        raise UsageError(f"{name!r} cannot be a name: use up to 100 letters, digits and _ . + -")
+    if taken := find(connection, NAMESPACES[kind], name):
+        advice = f"choose another name, or run `wsdbatch {taken.kind} remove {name}`"
+        raise UsageError(f"the {taken.kind} {name!r} exists; {advice}")
+
+
 def create(connection: Connection, kind: str, name: str) -> int:
     """Take a name. The resource cannot be used until `complete` gives it a checksum."""
     name, namespace = name.lower(), NAMESPACES[kind]
-    if kind != "model" and (not _NAME.fullmatch(name) or name == "none"):  # a model's is its path
-        raise UsageError(f"{name!r} cannot be a name: use up to 100 letters, digits and _ . + -")
     lock(connection, f"{namespace} {name}")
-    if taken := find(connection, namespace, name):
-        advice = f"choose another name, or run `wsdbatch {taken.kind} remove {name}`"
-        raise UsageError(f"the {taken.kind} {name!r} exists; {advice}")
+    check_new_name(connection, kind, name)
     row = {"kind": kind, "namespace": namespace, "name": name, "details": {}}
     created: int = connection.scalar(insert(resources).values(row).returning(resources.c.id)) or 0
     return created
@@ -76,10 +81,11 @@ def complete(
 
 
 def remove(connection: Connection, kind: str, name: str) -> None:
-    """Refuses while an unfinished job needs it, or while results rest on it."""
-    own = {one.name: one.id for one in listed(connection, NAMESPACES[kind]) if one.kind == kind}
-    if (resource_id := own.get(name.lower())) is None:
-        raise UnknownNameError(kind, name, own)
+    """Refuses while an unfinished job needs it, or while it has results. Its artifacts go too."""
+    of_namespace = listed(connection, NAMESPACES[kind])
+    ids = {resource.name: resource.id for resource in of_namespace if resource.kind == kind}
+    if (resource_id := ids.get(name.lower())) is None:
+        raise UnknownNameError(kind, name, ids)
     this = resources.c.id == resource_id
     connection.execute(select(resources.c.id).where(this).with_for_update())
     unfinished = (
@@ -92,4 +98,5 @@ def remove(connection: Connection, kind: str, name: str) -> None:
     if users := sorted(connection.scalars(unfinished.union(scored))):
         listed_jobs = " ".join(map(str, users))
         raise WsdError(f"jobs need {name!r}; first run `wsdbatch job remove {listed_jobs}`")
+    connection.execute(delete(artifacts).where(artifacts.c.resource_ids.contains([resource_id])))
     connection.execute(delete(resources).where(this))

@@ -1,21 +1,17 @@
 """Reading results, through the same views that users query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-import psycopg
-from sqlalchemy import Connection, Engine, select, text
+from sqlalchemy import Connection, select
 
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
-from wsdbatch.store.tables import jobs, runs
-
-
-class Rows(NamedTuple):
-    columns: Sequence[str]
-    values: Sequence[Any]  # each a sequence, in the order of the columns
-
-    def dicts(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.values]
+from wsdbatch.store.datasets import load_label_map
+from wsdbatch.store.queries import RowStream, stream
+from wsdbatch.store.runs import not_done, runs_of_jobs
+from wsdbatch.store.tables import answers
 
 
 class Breakdown(NamedTuple):
@@ -45,51 +41,65 @@ _MACRO = """
     ) as by_word
     group by {groups} order by run_id, {order}
 """
-_NOT_A_QUERY = (
-    psycopg.ProgrammingError,
-    psycopg.NotSupportedError,
-    psycopg.errors.ReadOnlySqlTransaction,
-    psycopg.errors.ActiveSqlTransaction,
-)
-
-
-def query(connection: Connection, sql: str, **parameters: Any) -> Rows:
-    result = connection.execute(text(sql), parameters)
-    return Rows(list(result.keys()), result.all())
 
 
 def job_results(
     connection: Connection, job_ids: Sequence[int], by: str = "run", average: str = "micro"
-) -> Rows:
-    """A micro average counts every instance alike, and a macro average every word."""
+) -> RowStream:
+    """A micro average counts every instance alike, and a macro average every word.
+
+    Only a row for a whole run shows its state, so every other kind covers finished runs alone.
+    """
     if by not in BREAKDOWNS:
         raise UnknownNameError("breakdown", by, BREAKDOWNS)
     if average not in ("micro", "macro"):
         raise UnknownNameError("average", average, ["micro", "macro"])
     view, order, column = BREAKDOWNS[by]
-    states = select(runs.c.id, jobs.c.state).join(jobs).where(jobs.c.id.in_(job_ids))
-    found = connection.execute(states).all()
     sql = f"select * from {view} where run_id = any(:runs) order by run_id, {order}"
     if average == "macro":
         if column is None:
             raise UsageError(f"results by {by} have no macro average")
-        if any(state != "done" for _, state in found):
-            raise WsdError("only a job that is done has macro averages")
-        sql = _MACRO.format(groups=", ".join(dict.fromkeys(["run_id", column])), order=order)
-    return query(connection, sql, runs=[run_id for run_id, _ in found])
+        groups = ", ".join(dict.fromkeys(["run_id", column]))
+        sql = _MACRO.format(groups=groups, order=order)
+
+    runs = runs_of_jobs(connection, job_ids)
+    if not shows_state(by, average):
+        runs = only_finished(runs)
+    if by == "seen":
+        runs = _only(runs, partial(_was_trained, connection), _not_trained, UsageError)
+    if by == "grain" and not all(load_label_map(connection, r.dataset_id).groups for r in runs):
+        notice("A data set that has no sense map has fine scores only")
+    return stream(connection, sql, runs=[run.id for run in runs])
 
 
-def read_only_query(engine: Engine, sql: str) -> Rows:
-    """Run a user's query as a cursor, which admits one query and no other statement."""
-    with engine.connect() as connection:
-        connection.execute(text("set transaction read only"))
-        driver: Any = connection.connection.driver_connection
-        try:
-            with driver.cursor("user_query") as cursor:
-                cursor.execute(sql)
-                return Rows([column.name for column in cursor.description or []], cursor.fetchall())
-        except _NOT_A_QUERY as error:
-            problem = error.diag.message_primary
-            raise UsageError(f"{problem} (`sql` runs one query, and only reads)") from None
-        except psycopg.DatabaseError as error:
-            raise WsdError(error.diag.message_primary or str(error)) from None
+def shows_state(by: str, average: str) -> bool:
+    return (by, average) == ("run", "micro")
+
+
+def only_finished(runs: Sequence[Any]) -> list[Any]:
+    return _only(runs, lambda run: run.state == "done", not_done, WsdError)
+
+
+def _only(
+    runs: Sequence[Any],
+    is_wanted: Callable[[Any], bool],
+    why_not: Callable[[Any], str],
+    error: type[WsdError],
+) -> list[Any]:
+    """Say which runs are left out. If all are, that is an error."""
+    wanted = list(filter(is_wanted, runs))
+    left_out = [run for run in runs if run not in wanted]
+    if left_out and not wanted:
+        raise error(why_not(left_out[0]))
+    for run in left_out:
+        notice(f"Left out: {why_not(run)}")
+    return wanted
+
+
+def _was_trained(connection: Connection, run: Any) -> bool:
+    first_answer = select(answers.c.gold_was_seen).filter_by(run_id=run.id).limit(1)
+    return connection.scalar(first_answer) is not None
+
+
+def _not_trained(run: Any) -> str:
+    return f"run {run.id} was not trained here, so nothing is known of the senses that it has seen"

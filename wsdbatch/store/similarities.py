@@ -22,9 +22,9 @@ _SIZE = """
 """
 _OF_SENSES = """
     select synset, array_send(others), array_send(scores) from similarity_rows
-    where synset = any(%b::int[]) and measure = %s and version = %s
+    where synset = any(%b::int[]) and inventory = %s and measure = %s and version = %s
 """
-_OF_WORDS = "select words, scores from word_similarities where key = %s"
+_OF_WORDS = "select words, scores from word_similarities where key = %s and inventory = %s"
 _CONTENTS = """
     select measure, coalesce(synsets, 0) as synsets, coalesce(pairs, 0) as pairs,
         coalesce(word_pairs, 0) as word_pairs
@@ -42,8 +42,9 @@ _CONTENTS = """
 class SimilarityCache:
     """Reads what any worker has computed, and keeps the rest until `save` appends it."""
 
-    def __init__(self, connection: Connection) -> None:
-        """It commits each statement, so that a slow worker cannot hold up `clear_cache`."""
+    def __init__(self, connection: Connection, inventory: str) -> None:
+        """The connection commits each statement, so a slow worker cannot hold up `clear_cache`."""
+        self._inventory = inventory
         self._connection = connection
         self._fresh: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
 
@@ -54,7 +55,9 @@ class SimilarityCache:
         others, column_places = np.unique(np.asarray(columns, np.int32), return_inverse=True)
         scores = np.full((len(synsets), len(others)), np.nan, np.float32)
         of_synset = dict(zip(synsets.tolist(), scores, strict=True))
-        for synset, packed, packed_scores in self._read(_OF_SENSES, list(of_synset), name, VERSION):
+        for synset, packed, packed_scores in self._read(
+            _OF_SENSES, list(of_synset), self._inventory, name, VERSION
+        ):
             known = unpack_numbers(packed, np.int32)  # in order
             there = known.searchsorted(others).clip(max=len(known) - 1)
             found = unpack_numbers(packed_scores, np.float32)[there]
@@ -77,7 +80,7 @@ class SimilarityCache:
             f"{name} {VERSION} {_names(columns)}".encode(), digest_size=16
         ).digest()
         known: dict[str, Matrix] = {}
-        for words, packed in self._read(_OF_WORDS, key):
+        for words, packed in self._read(_OF_WORDS, key, self._inventory):
             scores = np.frombuffer(packed, "<f4").reshape(-1, len(columns))
             known.update(zip(words.split(" "), scores, strict=True))
         names = _names(rows).split(" ")
@@ -90,7 +93,7 @@ class SimilarityCache:
     def save(self) -> None:
         if self._fresh and self._connection.scalar(text(_SIZE)) < MAX_BYTES:
             for table, rows in self._fresh.items():
-                copy_rows(self._connection, table, rows)
+                copy_rows(self._connection, table, ((self._inventory, *row) for row in rows))
         self._fresh.clear()
 
     def _read(self, query: str, *parameters: Any) -> list[Any]:

@@ -25,7 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-REVISION = "0003"  # the migration that this code needs
+REVISION = "0004"  # the migration that this code needs
 
 metadata = MetaData()
 
@@ -48,7 +48,7 @@ def _owner(name: str, table: str, primary_key: bool = True) -> Column[int]:
     return Column(name, Integer, target, primary_key=primary_key, nullable=False)
 
 
-# Whatever has a name and a checksum: the lexicon, data sets, thesauri, spaces and encoders.
+# Whatever has a name and a checksum: inventories, data sets, thesauri, spaces and encoders.
 resources = Table(
     "resources",
     metadata,
@@ -61,15 +61,30 @@ resources = Table(
     UniqueConstraint("namespace", "name", name="resources_have_distinct_names"),
 )
 
-# Workers share no file system, so WordNet reaches them from here.
-lexicon_files = Table(
-    "lexicon_files", metadata, _key("name", Text), _required("content", LargeBinary)
+# Workers share no file system, so the files of inventories and encoders reach them from here.
+resource_files = Table(
+    "resource_files",
+    metadata,
+    _owner("resource_id", "resources"),
+    _key("name", Text),
+    _key("part", Integer),
+    _required("content", LargeBinary),
 )
-lemmas = Table("lemmas", metadata, _key("lemma", Text), _key("pos", Text))
-synsets = Table("synsets", metadata, _key("id", Integer), _required("gloss", Text))
+
+# Each inventory again as rows, for the views. Other tables refer to an inventory by its name.
+lemmas = Table("lemmas", metadata, _key("inventory", Text), _key("lemma", Text), _key("pos", Text))
+synsets = Table(
+    "synsets",
+    metadata,
+    _key("inventory", Text),
+    _key("id", Integer),
+    _required("gloss", Text),
+    _required("name", Text),
+)
 senses = Table(
     "senses",
     metadata,
+    _key("inventory", Text),
     _key("key", Text),
     _required("lemma", Text),
     _required("pos", Text),
@@ -79,12 +94,13 @@ senses = Table(
     Index("senses_by_word", "lemma", "pos"),
 )
 
-inventories = Table(
-    "inventories",
+datasets = Table(
+    "datasets",
     metadata,
     _owner("dataset_id", "resources"),
+    _required("inventory", Text),
     _required("style", Text),
-    _required("spelling", JSONB),
+    _required("labels", JSONB),
     _required("groups", JSONB),
 )
 sentences = Table(
@@ -116,8 +132,11 @@ instances = Table(
     # These find the same occurrence in another data set, by the words of its sentence or passage.
     _required("sentence_fingerprint", BigInteger),
     _required("passage_fingerprint", BigInteger),
+    _required("document_number", Integer),
     Index("instances_by_word", "dataset_id", "lemma", "pos"),
+    Index("instances_by_document", "dataset_id", "document_number"),
 )
+# Where each instance of a user's own text is in its document.
 places = Table(
     "places",
     metadata,
@@ -154,6 +173,7 @@ space_rows = Table(
 similarity_rows = Table(
     "similarity_rows",
     metadata,
+    _required("inventory", Text),
     _required("measure", Text),
     _required("version", Integer),
     _required("synset", Integer),
@@ -165,6 +185,7 @@ similarity_rows = Table(
 word_similarities = Table(
     "word_similarities",
     metadata,
+    _required("inventory", Text),
     _required("measure", Text),
     _required("key", LargeBinary, index=True),  # a checksum of the columns' words
     _required("words", Text),  # of the rows
@@ -172,32 +193,37 @@ word_similarities = Table(
     prefixes=["UNLOGGED"],
 )
 
-models = Table(
-    "models",
+# What a stage has made, such as trained models. It goes with any resource that it was made from,
+# or with the last run that uses it.
+artifacts = Table(
+    "artifacts",
     metadata,
-    _key("signature", Text),
-    _key("lemma", Text),
-    _key("pos", Text),
-    _key("fold", Integer),
-    _owner("resource_id", "resources", primary_key=False),
-    _required("arrays", LargeBinary),
+    _id(),
+    _required("kind", Text),
+    _required("signature", Text),
+    _required("title", Text),
+    _required("resource_ids", ARRAY(Integer)),
+    UniqueConstraint("kind", "signature", name="artifacts_are_made_once"),
 )
-
-# An encoder's files, in parts, and the vectors that it has given.
-encoder_files = Table(
-    "encoder_files",
+artifact_parts = Table(
+    "artifact_parts",
     metadata,
-    _owner("encoder_id", "resources"),
-    _key("name", Text),
-    _key("part", Integer),
+    _owner("artifact_id", "artifacts"),
+    _key("key", Text),
     _required("content", LargeBinary),
 )
+run_artifacts = Table(
+    "run_artifacts", metadata, _owner("run_id", "runs"), _owner("artifact_id", "artifacts")
+)
+# Any run can find a vector by its key. It belongs to the artifact of the first run to need it.
 encodings = Table(
     "encodings",
     metadata,
     _owner("encoder_id", "resources"),
     _key("key", LargeBinary),  # a checksum of the text, the span and the number format
     _required("vector", LargeBinary),
+    _owner("artifact_id", "artifacts", primary_key=False),
+    Index("encodings_by_artifact", "artifact_id"),
 )
 
 jobs = Table(
@@ -211,6 +237,8 @@ jobs = Table(
     _required("created_at", DateTime(timezone=True), server_default=func.now()),
     Column("served_at", DateTime(timezone=True)),
     Column("finished_at", DateTime(timezone=True)),
+    Column("paused_until", DateTime(timezone=True)),  # after a task has said to try later
+    Column("waiting_for", Text),  # and why it said so
     CheckConstraint(
         "state in ('queued', 'running', 'done', 'failed', 'cancelled')", name="job_state"
     ),
@@ -225,14 +253,17 @@ stages = Table(
     _key("number", Integer),
     _required("task", Text),
     _required("spec", JSONB),
-    _required("essential", Boolean),  # whether a failed chunk keeps later stages from starting
+    _required("name", Text),
+    _required("on_failure", Text),
+    CheckConstraint("on_failure in ('stop', 'continue', 'ignore')", name="stage_on_failure"),
 )
 chunks = Table(
     "chunks",
     metadata,
-    _key("job_id", Integer),
-    _key("stage", Integer),
-    _key("start", Integer),
+    Column("id", BigInteger, Identity(), primary_key=True),
+    _required("job_id", Integer),
+    _required("stage", Integer),
+    _required("start", Integer),
     _required("stop", Integer),
     _required("state", Text, server_default="queued"),
     _required("attempts", Integer, server_default="0"),
@@ -240,12 +271,17 @@ chunks = Table(
     Column("holder", Text),  # the id of the Celery task that has the lease
     Column("lease_until", DateTime(timezone=True)),
     Column("error", Text),
+    Column("traceback", Text),
+    _required("run_ids", ARRAY(Integer), server_default="{}"),  # those that the work is for
+    _required("progress", REAL, server_default="0"),  # the share that its holder has done
+    _required("hung_or_crashed", Boolean, server_default="false"),  # how it failed, if it did
     ForeignKeyConstraint(
         ["job_id", "stage"], ["stages.job_id", "stages.number"], ondelete="CASCADE"
     ),
     CheckConstraint("state in ('queued', 'running', 'done', 'failed')", name="chunk_state"),
     # A token that outlived its lease would let a stale worker commit.
     CheckConstraint("(state = 'running') = (token is not null)", name="only_leases_have_tokens"),
+    Index("chunks_by_stage", "job_id", "stage"),
     Index("open_chunks", "job_id", "stage", "start", postgresql_where="state <> 'done'"),
 )
 build_parts = Table(
@@ -280,8 +316,17 @@ runs = Table(
     _required("signature", Text),
     _required("signed", JSONB),  # what the signature is the checksum of
     _required("reused", Boolean, server_default="false"),  # whether its answers were given to it
+    _required("inventory", Text),
     Index("runs_by_job", "job_id"),
     Index("runs_by_signature", "signature"),
+)
+# Most instances of a word have the same candidates, so answers share the lists of their labels.
+candidate_lists = Table(
+    "candidate_lists",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _key("id", BigInteger),  # a checksum of the labels
+    _required("labels", ARRAY(Text)),
 )
 answers = Table(
     "answers",
@@ -297,4 +342,9 @@ answers = Table(
     Column("credit", Double),  # all three are null for own text
     Column("coarse_credit", Double),
     Column("mixed_credit", Double),
+    Column("confidence", Double),
+    Column("candidate_list", BigInteger),
+    Column("scores", ARRAY(REAL)),  # in the order of that list
+    Column("is_sense", Boolean),  # of its word; null if the method did not choose it
+    Index("answers_that_are_no_senses", "run_id", postgresql_where="not is_sense"),
 )

@@ -4,17 +4,17 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.similarity.measures import VERSION
+from wsdbatch.store.runs import RUN_STATE
+from wsdbatch.store.view_columns import COLUMNS
 
 # Own text has no scores, rather than scores of zero.
-NO_CREDIT = (
-    f"(select 0 from inventories where dataset_id = runs.dataset_id and style <> '{OWN_TEXT}')"
-)
+NO_CREDIT = f"(select 0 from datasets where dataset_id = runs.dataset_id and style <> '{OWN_TEXT}')"
 # An unfinished run has no ratios, so it cannot pass for a finished one with a low score.
 SCORES = """
     total, attempted, correct,
-    case when state = 'done' then correct / nullif(attempted, 0) end as precision,
-    case when state = 'done' then correct / total end as recall,
-    case when state = 'done' then 2 * correct / (attempted + total) end as f1
+    case when run_state = 'done' then correct / nullif(attempted, 0) end as precision,
+    case when run_state = 'done' then correct / total end as recall,
+    case when run_state = 'done' then 2 * correct / (attempted + total) end as f1
 """
 COUNTS = f"count(label) as attempted, coalesce(sum(credit), {NO_CREDIT}) as correct"
 
@@ -22,23 +22,36 @@ COUNTS = f"count(label) as attempted, coalesce(sum(credit), {NO_CREDIT}) as corr
 SOURCE = "case when item ~ '[.]d[0-9]+$' then split_part(item, '.', 1) else resources.name end"
 
 
-# The WordNet 3.0 key that an answer stands for, where its data set spells it otherwise.
-MEANING = """
-    select min(key) from inventories, jsonb_each_text(spelling)
-    where dataset_id = runs.dataset_id and value = label
+# `offset 0` has each run's state worked out once, rather than wherever it is mentioned.
+RUNS = f"""
+    runs join jobs on jobs.id = job_id
+    cross join lateral (select {RUN_STATE} as run_state offset 0) as states
+"""
+# The inventory's key for an answer, where its data set has another label for that sense.
+KEY_OF_ANSWER = "select min(key) from jsonb_each_text(datasets.labels) where value = label"
+# Whether a chunk covers an instance. What its numbers count depends on the unit of its stage.
+COVERS_INSTANCE = """
+    instances.dataset_id = (spec ->> 'dataset_id')::int and int4range(start, stop) @> (
+        case spec ->> 'unit'
+            when 'sentence' then sentence
+            when 'document' then document_number
+            when 'whole' then null
+            else instances.number
+        end
+    )
 """
 
 
-def scores_by(columns: str) -> str:
+def scores_by(columns: str, condition: str = "true") -> str:
     return f"""
         select runs.id as run_id, counts.*
-        from runs join jobs on jobs.id = job_id join resources on resources.id = dataset_id,
+        from {RUNS} join resources on resources.id = dataset_id,
         lateral (
             select {columns}, {SCORES} from (
                 select {columns}, count(*) as total, {COUNTS} from (
                     select *, {SOURCE} as source
                     from instances left join answers on run_id = runs.id and instance = number
-                    where dataset_id = runs.dataset_id and pos = any(runs.pos)
+                    where dataset_id = runs.dataset_id and pos = any(runs.pos) and {condition}
                 ) as covered
                 group by {columns}
             ) as grouped
@@ -51,9 +64,8 @@ VIEWS = {
         "A row for each run: one data set, one method, one value of each parameter",
         f"""
         select job_id, runs.id as run_id, resources.name as dataset, method, params,
-            runs.pos as parts_of_speech, uses, signature, state, {SCORES}
-        from runs
-        join jobs on jobs.id = job_id
+            runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory
+        from {RUNS}
         join resources on resources.id = dataset_id,
         lateral (select {COUNTS} from answers where run_id = runs.id) as counts
         """,
@@ -63,12 +75,15 @@ VIEWS = {
     "polysemy_scores": ("A row for each run and number of senses", scores_by("polysemy")),
     "source_scores": ("A row for each run and part of its data set", scores_by("source")),
     "first_sense_scores": ("Runs by whether the first sense is right", scores_by("gold_is_first")),
-    "seen_scores": ("Runs by whether training showed a right sense", scores_by("gold_was_seen")),
+    "seen_scores": (
+        "Runs by whether training showed a right sense",
+        scores_by("gold_was_seen", "gold_was_seen is not null"),
+    ),
     "grain_scores": (
-        "A row for each run and grain; without a sense map, the three are alike",
+        "A row for each run and grain; without a sense map, there is only the fine one",
         f"""
         select runs.id as run_id, grain, {SCORES}
-        from runs join jobs on jobs.id = job_id,
+        from {RUNS} join datasets using (dataset_id),
         lateral (
             select count(label) as attempted, coalesce(sum(credit), {NO_CREDIT}) as fine,
                 coalesce(sum(coarse_credit), {NO_CREDIT}) as coarse,
@@ -76,6 +91,7 @@ VIEWS = {
             from answers where run_id = runs.id
         ) as sums,
         lateral (values ('fine', fine), ('coarse', coarse), ('mixed', mixed)) as g (grain, correct)
+        where grain = 'fine' or groups <> '{{}}'
         """,
     ),
     "instance_results": (
@@ -85,44 +101,67 @@ VIEWS = {
             nullif(gold, '{{}}') as gold, credit as correct, backed_off, tied, polysemy,
             {SOURCE} as source, gold_is_first, gold_was_seen, reason, answers.details,
             document, start as char_start, stop as char_end, places.text as word,
-            (select gloss from senses join synsets on synsets.id = synset
-             where key = coalesce(({MEANING}), label))
+            meaning.gloss, confidence, meaning.name as synset,
+            (select array_to_string(texts, ' ') from sentences
+             where sentences.dataset_id = runs.dataset_id
+                and sentences.number = instances.sentence) as sentence
         from answers
         join runs on runs.id = run_id
         join resources on resources.id = runs.dataset_id
+        join datasets on datasets.dataset_id = runs.dataset_id
         join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
         left join places on (places.dataset_id, places.instance) = (runs.dataset_id, number)
+        left join lateral (
+            select gloss, synsets.name
+            from senses join synsets on (synsets.inventory, id) = (senses.inventory, synset)
+            where senses.inventory = runs.inventory and key = coalesce(({KEY_OF_ANSWER}), label)
+            limit 1
+        ) as meaning on true
+        """,
+    ),
+    "candidate_scores": (
+        "A row for each sense that a run has given a score in each instance",
+        """
+        select run_id, instances.name as instance, sense, score
+        from answers
+        join runs on runs.id = run_id
+        join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
+        join candidate_lists as lists
+            on (lists.dataset_id, lists.id) = (runs.dataset_id, candidate_list),
+        unnest(labels, scores) as candidates (sense, score)
         """,
     ),
     "failures": (
-        "A row for each instance, or part of a build, that a job has given up on",
-        """
-        select chunks.job_id, task as stage, name as instance, lemma, pos, attempts, error
+        "A row for each instance of each run, or part of a build, that a job has given up on",
+        f"""
+        select chunks.job_id, stages.name as stage, instances.name as instance, lemma, pos,
+            attempts, error, run_id, traceback
         from chunks join stages on (stages.job_id, stages.number) = (chunks.job_id, stage)
-        left join instances on instances.number >= start and instances.number < stop
-            and task <> 'encode sentences'
-            and dataset_id = (select min(dataset_id) from runs where job_id = chunks.job_id)
+        left join unnest(run_ids) as run_id on true
+        left join instances
+            on {COVERS_INSTANCE} and pos in (select unnest(runs.pos) from runs where id = run_id)
         where state = 'failed'
         """,
     ),
     "word_senses": (
-        "A row for each sense of WordNet 3.0",
+        "A row for each sense of each inventory",
         """
-        select lemma, pos, number as sense_number, key as sense, frequency, gloss
-        from senses join synsets on synsets.id = synset
+        select lemma, pos, number as sense_number, key as sense, frequency, gloss,
+            synsets.name as synset, senses.inventory
+        from senses join synsets on (synsets.inventory, synsets.id) = (senses.inventory, synset)
         """,
     ),
     "sense_similarities": (
         "The cached similarities; measures are symmetric, but a pair may be here one way only",
         f"""
         select measure, first.key as key1, second.key as key2, score,
-            first.lemma as lemma1, second.lemma as lemma2
-        from senses as first, lateral (
+            first.lemma as lemma1, second.lemma as lemma2, first.inventory
+        from senses as first cross join lateral (
             select distinct measure, other, score
             from similarity_rows, unnest(others, scores) as pairs (other, score)
-            where synset = first.synset and version = {VERSION}
+            where (inventory, synset) = (first.inventory, first.synset) and version = {VERSION}
         ) as pairs
-        join senses as second on second.synset = other
+        join senses as second on (second.inventory, second.synset) = (first.inventory, other)
         """,
     ),
     "thesaurus_entries": (
@@ -146,62 +185,6 @@ VIEWS = {
         coalesce(place, rank::int - 1) as dimension
         """,
     ),
-}
-
-COLUMNS = {
-    "job_id": "The submission that the run is part of",
-    "run_id": "The id of the run",
-    "dataset": "The name of the data set that is scored",
-    "method": "The name of the method",
-    "params": "The value of every parameter, defaults included",
-    "parts_of_speech": "The parts of speech that the run covers",
-    "uses": "Whether the method rests on sense order, sense frequencies or tagged text",
-    "signature": "SHA-256 of all that the answers depend on; equal signatures, equal answers",
-    "state": "queued, running, done, failed or cancelled",
-    "grain": "fine, coarse or mixed; the other views are at fine grain",
-    "total": "Instances to answer",
-    "attempted": "Instances that were given a sense",
-    "correct": "Credit earned: 1 for each right answer; null for own text, as are the ratios",
-    "precision": "correct / attempted; null until the run is done, or if nothing was attempted",
-    "recall": "correct / total; null until the run is done",
-    "f1": "Harmonic mean of precision and recall; null until the run is done",
-    "lemma": "In lower case, with underscores between words",
-    "pos": "Part of speech: n, v, a or r; null in a thesaurus that has none",
-    "instance": "The id that the instance has in its data set",
-    "answer": "The sense chosen; null for none",
-    "gold": "The right senses, any one of which counts",
-    "backed_off": "Whether the answer is the first sense, given for lack of evidence",
-    "tied": "Whether several senses had the best score, so that the lowest sense number won",
-    "polysemy": "How many senses the word has in WordNet 3.0",
-    "source": "In `all`, the data set that the instance is from; otherwise the data set itself",
-    "gold_is_first": "Whether the first sense in WordNet is right",
-    "gold_was_seen": "Whether a right sense was in the training data; null if there was none",
-    "reason": "Why there is no answer",
-    "details": "What the method notes about the answer, such as the k that voting reached",
-    "document": "In own text, the name or id of the document",
-    "char_start": "In own text, how many characters of the document come before the word",
-    "char_end": "The same for the end of the word, so that text[char_start:char_end] is the word",
-    "word": "In own text, the word or expression as it is written",
-    "stage": "The step of the job, such as train or score",
-    "attempts": "How often it was tried",
-    "error": "What went wrong the last time",
-    "sense_number": "The rank of the sense among those of its word",
-    "sense": "The sense key",
-    "frequency": "How often the sense is tagged in the texts that WordNet counted",
-    "gloss": "Definition and examples",
-    "measure": "The name of the similarity measure",
-    "key1": "A sense key of a word that was disambiguated",
-    "key2": "A sense key of a word that it was compared with",
-    "lemma1": "The lemma of key1",
-    "lemma2": "The lemma of key2",
-    "score": "The value of the measure",
-    "thesaurus": "The name of the thesaurus",
-    "rank": "The place of the neighbour in the entry, from 1",
-    "neighbour": "A related lemma",
-    "weight": "The strength of the relation; null in a thesaurus without weights",
-    "space": "The name of the word space",
-    "dimension": "Counted from 0; HAL has the words after a word, then those before it",
-    "context": "The lemma that the dimension stands for; null if dimensions are not words",
 }
 
 

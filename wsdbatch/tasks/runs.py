@@ -1,52 +1,36 @@
-"""A job's runs, as a worker sees them."""
+"""A run, as a worker sees it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, NamedTuple
-
-from sqlalchemy import Connection, select
+from dataclasses import dataclass
+from typing import Any, Self
 
 from wsdbatch.common.checksums import sign
-from wsdbatch.inventories.words import Word
+from wsdbatch.methods.method import Method
 from wsdbatch.methods.registry import method_class
-from wsdbatch.store.instances import Stored
-from wsdbatch.store.tables import runs
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Run:
     id: int
     dataset_id: int
-    method: Any
-    model_signature: str  # leaves out whatever training does not depend on
-    overlaps_training: bool
+    inventory: str
+    pos: list[str]
+    method_name: str
+    method: Method
+    signed: dict[str, Any]  # what its signature is the checksum of
 
+    @classmethod
+    def of(cls, row: Any) -> Self:
+        """From a row of `runs`. This runs the method's own code, which may raise."""
+        method = method_class(row.method)(**row.params)
+        return cls(row.id, row.dataset_id, row.inventory, row.pos, row.method, method, row.signed)
 
-def as_run(row: Any) -> Run:
-    training = row.signed | {"dataset": None, "pos": None, "params": row.params | {"backoff": None}}
-    return Run(
-        row.id,
-        row.dataset_id,
-        method_class(row.method)(**row.params),
-        sign(training),
-        "left_out_of_training" in row.signed,
-    )
+    @property
+    def overlaps_training(self) -> bool:
+        """Whether some training instances are also scored, and must be left out."""
+        return "left_out_of_training" in self.signed
 
-
-def runs_of(connection: Connection, job_id: int) -> list[Run]:
-    """Those that need work."""
-    wanted = select(runs).where(runs.c.job_id == job_id, ~runs.c.reused).order_by(runs.c.id)
-    return list(map(as_run, connection.execute(wanted)))
-
-
-def dataset_of(connection: Connection, job_id: int) -> int:
-    """Needs none of the method's code, which may be what has failed."""
-    return int(
-        connection.scalars(select(runs.c.dataset_id).where(runs.c.job_id == job_id)).first() or 0
-    )
-
-
-def by_word(loaded: Iterable[Stored]) -> dict[Word, list[Stored]]:
-    words = defaultdict(list)
-    for stored in loaded:
-        words[stored.instance.word].append(stored)
-    return words
+    def artifact_signature(self, across_datasets: bool) -> str:
+        """Its signature, less all that the artifact does not depend on."""
+        params = self.signed["params"] | dict.fromkeys(self.method.answering_parameters)
+        scored = {"dataset": None, "pos": None} if across_datasets else {}
+        return sign(self.signed | {"params": params} | scored)

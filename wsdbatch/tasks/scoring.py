@@ -1,58 +1,62 @@
-"""Answering a chunk of instances for every run of a job. Methods never see the gold senses."""
+"""Gives answers their credit, and checks that a run has answered with senses at all."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+import json
+from collections.abc import Sequence
 
-from wsdbatch.datasets.labels import LEXICAL_SAMPLE
-from wsdbatch.methods.base import Answer, Learner, disambiguate
-from wsdbatch.methods.parameters import DATASET, NONE
-from wsdbatch.queue.leases import Commit, Lease
+from sqlalchemy import Connection, text
+
+from wsdbatch.datasets.labels import LabelMap
+from wsdbatch.methods.evidence import Answer
+from wsdbatch.queue.chunks import Failure, Fault, Lease, Piece
 from wsdbatch.scoring.scorer import credits
-from wsdbatch.store.bulk import copy_rows
-from wsdbatch.store.instances import Stored, load_range
-from wsdbatch.store.tables import answers
-from wsdbatch.tasks import learning
-from wsdbatch.tasks.runs import Run, runs_of
-from wsdbatch.tasks.toolbox import Toolbox
+from wsdbatch.store.answers import Graded
+
+# The runs of a stage that chose more labels that are no senses than labels that are.
+_MOSTLY_NO_SENSES = """
+    select run_id, wrong, chosen, example
+    from (
+        select distinct unnest(run_ids) as run_id from chunks
+        where job_id = :job_id and stage = :stage
+    ) as of_stage, lateral (
+        select count(*) as wrong, min(label) as example from answers
+        where run_id = of_stage.run_id and not is_sense
+    ) as no_senses, lateral (
+        select count(is_sense) as chosen from answers where wrong > 0 and run_id = of_stage.run_id
+    ) as choices
+    where 2 * wrong > chosen
+"""
 
 
-def score(lease: Lease, toolbox: Toolbox) -> Commit:
-    runs = runs_of(toolbox.connection, lease.job_id)
-    reach = max(run.method.reach for run in runs)
-    chunk = load_range(toolbox.connection, runs[0].dataset_id, lease.span, reach)
-    groups = toolbox.label_map(runs[0].dataset_id).groups
-    spell = {run.id: speller(run, toolbox) for run in runs}
-    rows = []
-    for run, stored, (sense, *notes), seen in _answers(runs, chunk, toolbox):
-        label = sense and spell[run.id](sense)
-        was_seen = None if seen is None else any(spell[run.id](one) in stored.gold for one in seen)
-        earned = credits({label: 1.0} if label else {}, stored.gold, groups)
-        rows.append((run.id, stored.number, label, *notes, was_seen, *earned))
-    toolbox.cache.save()
-    return lambda connection: copy_rows(connection, answers, rows)
+def grade(
+    run_id: int, instance: int, answer: Answer, gold: Sequence[str], label_map: LabelMap
+) -> Graded:
+    _require_storable(answer)
+    if label_map.labels:
+        answer = answer.relabelled(label_map.label_of)
+    seen = answer.labels_seen
+    gold_was_seen = None if seen is None else any(label in seen for label in gold)
+    earned = credits({answer.label: 1.0} if answer.label else {}, gold, label_map.groups)
+    return Graded(run_id, instance, answer, gold_was_seen, earned)
 
 
-def _answers(
-    runs: Sequence[Run], chunk: Sequence[Stored], toolbox: Toolbox
-) -> Iterator[tuple[Run, Stored, Answer, list[str] | None]]:
-    if isinstance(runs[0].method, Learner):
-        yield from ((run, *row) for run in runs for row in learning.answers(run, chunk, toolbox))
-        return
-    phrases = defaultdict(list)
-    for stored in chunk:
-        phrases[stored.instance.phrase].append(stored)
-    for phrase, group in phrases.items():
-        instances = [stored.instance for stored in group]
-        found = disambiguate([run.method for run in runs], phrase, instances, toolbox)
-        for run, given in zip(runs, found, strict=True):
-            yield from ((run, *pair, None) for pair in zip(group, given, strict=True))
+def _require_storable(answer: Answer) -> None:
+    """Here a fault is one run's. When the chunk is stored, it would be that of them all."""
+    if answer.details and "\\u0000" in json.dumps(answer.details, allow_nan=False):
+        raise ValueError("the details of an answer cannot hold a NUL")
+    if "\0" in "".join(answer.scores):  # joining also refuses any label that is not text
+        raise ValueError("a label cannot hold a NUL")
+    if answer.confidence is not None and not 0 <= answer.confidence <= 1:
+        raise ValueError(f"a confidence is from 0 to 1, not {answer.confidence}")
 
 
-def speller(run: Run, toolbox: Toolbox) -> Callable[[str], str]:
-    """Answers go into the data set's spelling. Between lexical samples, labels stay as learnt."""
-    scored = toolbox.label_map(run.dataset_id)
-    if isinstance(run.method, Learner) and run.method.train != NONE:
-        training = toolbox.label_map(toolbox.resource(DATASET, run.method.train).id)
-        if training.style == scored.style == LEXICAL_SAMPLE:
-            return lambda sense: training.labels.get(sense) or scored.label_of(sense)
-    return scored.label_of
+def fail_runs_that_answer_no_senses(connection: Connection, lease: Lease) -> list[Failure]:
+    """Such a run would get a score from the words with one sense, which the engine answers."""
+    rows = connection.execute(
+        text(_MOSTLY_NO_SENSES), {"job_id": lease.job_id, "stage": lease.stage}
+    )
+    failures = []
+    for run_id, wrong, chosen, example in rows:
+        problem = f"{wrong:,} of the {chosen:,} labels that it chose are not senses of their words"
+        fault = Fault(f"{problem}, such as {example[:100]!r}; score each sense by its `key`")
+        failures.append(Failure(Piece(range(0), [run_id]), fault))
+    return failures

@@ -44,6 +44,8 @@ class Instance:
     before: tuple[tuple[Token, ...], ...] = ()
     after: tuple[tuple[Token, ...], ...] = ()
     number: int = 0  # in a stored data set, where the instances of a word are numbered in a row
+    document: int = 0  # the number of its document there
+    sentence_number: int = 0  # and of its sentence
 
     @property
     def phrase(self) -> Word:
@@ -76,7 +78,11 @@ class Example(NamedTuple):
 
 
 def in_context(
-    target: Target, sentences: Mapping[int, Sentence], reach: int, number: int = 0
+    target: Target,
+    sentences: Mapping[int, Sentence],
+    reach: int,
+    number: int = 0,
+    document: int = 0,
 ) -> Instance:
     """The target with up to `reach` sentences of its passage on each side."""
     tokens, passage = sentences[target.sentence]
@@ -87,4 +93,14 @@ def in_context(
 
     before = of_passage(range(target.sentence - reach, target.sentence))
     after = of_passage(range(target.sentence + 1, target.sentence + 1 + reach))
-    return Instance(target.id, target.word, tokens, target.position, before, after, number)
+    return Instance(
+        target.id,
+        target.word,
+        tokens,
+        target.position,
+        before,
+        after,
+        number,
+        document,
+        target.sentence,
+    )

@@ -15,6 +15,7 @@ from wsdbatch.common.checksums import sign
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.words import parts_of_speech
 from wsdbatch.jobs import control, following
+from wsdbatch.jobs.builds import submit_space
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.submission import submit
 from wsdbatch.methods.parameters import DATASET, SOURCE, as_typed
@@ -22,9 +23,9 @@ from wsdbatch.services.connection import Service
 from wsdbatch.spaces.recipe import Recipe
 from wsdbatch.store import resources
 from wsdbatch.store.datasets import require_gold
-from wsdbatch.store.results import job_results, query
-from wsdbatch.tasks.builds import shards
-from wsdbatch.tasks.builds.spaces import submit_space
+from wsdbatch.store.queries import query
+from wsdbatch.store.results import job_results
+from wsdbatch.tasks.builds.shards import CODE_VERSION
 
 Row = dict[str, Any]
 MEASURED = ["measured", "coverage", "polysemous"]
@@ -48,7 +49,7 @@ def run_experiment(
         raise UsageError(f"this experiment takes {needs}")
     recipes = {k: Recipe.of(**msgspec.structs.asdict(v)) for k, v in experiment.space.items()}
     # Named after what it is made of, a space is reused exactly when it would come out the same.
-    made_of = [corpus_checksum(corpus), encoding, shards.CODE_VERSION]
+    made_of = [corpus_checksum(corpus), encoding, CODE_VERSION]
     names = {k: f"{k.lower()}-{sign([made_of, asdict(v)])[:8]}" for k, v in recipes.items()}
     requests = requests_of(experiment, names)
     for request in requests.values():

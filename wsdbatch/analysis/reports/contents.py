@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from wsdbatch.analysis.reports.labels import label, telling_params
+from wsdbatch.catalogue.loading import lexicon_of
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.scoring.scorer import Scores
-from wsdbatch.store.answers import finished_run
 from wsdbatch.store.datasets import load_label_map, require_gold
-from wsdbatch.store.results import job_results, query
+from wsdbatch.store.queries import query
+from wsdbatch.store.results import job_results, only_finished
+from wsdbatch.store.runs import finished_run, runs_of_jobs
 
 Row = dict[str, Any]
 MAX_ERRORS = 4000  # for each run, spread over its words
@@ -58,11 +60,14 @@ class Section(NamedTuple):
     details: Row  # for the page's script: words, errors and their contexts
 
 
-def gather(connection: Connection, job_ids: Sequence[int], inventory: Inventory) -> list[Section]:
+def gather(connection: Connection, job_ids: Sequence[int]) -> list[Section]:
     groups = defaultdict(list)
     runs = job_results(connection, job_ids).dicts()
     if empty := set(job_ids) - {run["job_id"] for run in runs}:
         raise UsageError(f"job {min(empty)} is no evaluation")
+    # A run that failed must not keep the others of its sweep out of a report.
+    finished = {run.id for run in only_finished(runs_of_jobs(connection, job_ids))}
+    runs = [run for run in runs if run["run_id"] in finished]
     for run, params in zip(runs, telling_params(runs), strict=True):
         stored = finished_run(connection, run["run_id"])
         require_gold(connection, stored.dataset_id, "report")
@@ -75,6 +80,7 @@ def gather(connection: Connection, job_ids: Sequence[int], inventory: Inventory)
         title = f"{own[0]['dataset']} ({', '.join(pos)})"
         ranking = [*own, *baselines, *_published(f"{own[0]['dataset']} {','.join(pos)}")]
         ranking.sort(key=lambda row: -(row.get("f1") or row["precision"] or 0))
+        inventory = lexicon_of(connection.engine, dataset_id).inventory
         details = _details(connection, own, dataset_id, inventory)
         sections.append(Section(title, own, ranking, list(_sweeps(own, baselines[0])), details))
     return sections
@@ -150,8 +156,8 @@ def _details(
         number: [name, lemma, pos, [senses.setdefault(g, len(senses)) for g in gold], *text]
         for number, name, lemma, pos, gold, *text in found.values
     }
-    meaning = load_label_map(connection, dataset_id).key_of
-    known = (answer and inventory.sense(meaning(answer)) for answer in senses)
+    key_of = load_label_map(connection, dataset_id).key_of
+    known = (answer and inventory.sense(key_of(answer)) for answer in senses)
     definitions = (inventory.synset(sense.synset).definition if sense else "" for sense in known)
     listed = list(zip(senses, definitions, strict=True))
     return {"words": words, "runs": of_runs, "contexts": contexts, "senses": listed}

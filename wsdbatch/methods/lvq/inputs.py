@@ -12,7 +12,7 @@ from scipy import sparse
 
 from wsdbatch.common.arrays import pack_words, unpack_words
 from wsdbatch.datasets.formats.vectors import PARAGRAPH, context_bag
-from wsdbatch.methods.base import Learner, Model
+from wsdbatch.methods.base import Arrays, Learner
 from wsdbatch.methods.lvq import features
 from wsdbatch.methods.lvq.features import Features
 from wsdbatch.methods.parameters import parameter
@@ -68,7 +68,7 @@ class FeatureLearner(Learner, ABC):
         return model, self._inputs(contexts, model, training=True)
 
     def scoring_inputs(
-        self, model: Model, instances: Sequence[Instance], lexicon: Lexicon
+        self, model: Arrays, instances: Sequence[Instance], lexicon: Lexicon
     ) -> sparse.csr_array:
         contexts = [self.features(instance, lexicon) for instance in instances]
         return unit_rows(self._inputs(contexts, dict(model), training=False))

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from wsdbatch.common.arrays import unpack_words
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.base import Evidence, Model, Reason, Resources, Training
+from wsdbatch.inventories.base import Feature
+from wsdbatch.methods.base import Arrays, Evidence, Reason, Resources, Training
 from wsdbatch.methods.lvq import features
 from wsdbatch.methods.lvq.features import RELATIONS, Features
 from wsdbatch.methods.lvq.inputs import FeatureLearner, unit_rows
@@ -23,6 +24,7 @@ from wsdbatch.text.lexicon import Lexicon
 class Lvq(FeatureLearner):
     """A prototype vector for each sense, learnt by learning vector quantisation."""
 
+    libraries = (*FeatureLearner.libraries, "nltk", "numba")
     recipes: ClassVar[dict[str, dict[str, Any]]] = {
         "paper": {
             "semcor": True,
@@ -62,6 +64,10 @@ class Lvq(FeatureLearner):
         )
 
     @property
+    def needs(self) -> set[Feature]:
+        return super().needs | (set() if self.wordnet == "off" else {Feature.GRAPH})
+
+    @property
     def resources(self) -> dict[str, tuple[str, str]]:
         extra = self.semcor and self.train != "semcor"
         return super().resources | ({"semcor": (DATASET, "semcor")} if extra else {})
@@ -70,7 +76,7 @@ class Lvq(FeatureLearner):
         if self.train == NONE and not self.semcor and self.wordnet == "off":
             raise UsageError("with train=none, lvq needs semcor=on or wordnet=on to learn from")
 
-    def fit(self, training: Training, resources: Resources) -> Model:
+    def fit(self, training: Training, resources: Resources) -> Arrays:
         contexts = list(self._contexts(training, resources.lexicon))
         labels = [c for c in training.candidates if any(c in own for _, own in contexts)]
         if not any(group for groups, _ in contexts for group in groups):
@@ -101,7 +107,7 @@ class Lvq(FeatureLearner):
         return np.asarray(unit_rows(trained), np.float32)
 
     def predict(
-        self, model: Model, instances: Sequence[Instance], resources: Resources
+        self, model: Arrays, instances: Sequence[Instance], resources: Resources
     ) -> list[Evidence]:
         """The cosine of the context with each prototype."""
         if not (labels := model["labels"].tolist()):
@@ -109,7 +115,7 @@ class Lvq(FeatureLearner):
         inputs = self.scoring_inputs(model, instances, resources.lexicon)
         return [Evidence.from_support(labels, row) for row in inputs @ model["prototypes"].T]
 
-    def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
+    def reasons(self, model: Arrays, instance: Instance, resources: Resources) -> list[Reason]:
         """Each feature's part in the cosine with each prototype."""
         if not len(model["labels"]):
             return []

@@ -1,5 +1,6 @@
-"""What `gloss` and `encoder` share: the target's vector, and a weighted sum of clues."""
+"""What `gloss` and `encoder` share: the target's vector, and a weighted sum of terms."""
 
+from abc import ABC
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -11,15 +12,19 @@ from wsdbatch.encoders import extra
 from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
+from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
-from wsdbatch.methods.base import Evidence, Method, Reason, Resources, sense_keys
+from wsdbatch.methods.base import Evidence, Method, Reason, Resources
+from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.parameters import MODEL, NONE, SOURCE, parameter
+from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.vote.method import Vote
+from wsdbatch.methods.workspace import Workspace
 from wsdbatch.text.instances import Instance
 from wsdbatch.text.lexicon import Lexicon
 
-Clues = dict[str, Floats]  # each has a value for each candidate
+Terms = dict[str, Floats]  # each has a value for each candidate
 
 MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being taken
 LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × its cosine with the target)
@@ -50,8 +55,8 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Neural(Method):
-    encodes_ahead = True
+class Neural(Method, ABC):
+    libraries = (*Method.libraries, "torch", "transformers")
     shared_code_version = (
         f"{Method.shared_code_version}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
     )
@@ -66,7 +71,7 @@ class Neural(Method):
     source: str = parameter(
         "lin", "the related words that vote, or none", names=SOURCE, optional=True
     )
-    sentences: int = parameter(25, "how far on each side the same word is heeded", most=100)
+    sentences: int = parameter(25, "how far on each side to look for the same word", most=100)
 
     @classmethod
     def missing(cls) -> str | None:
@@ -84,8 +89,35 @@ class Neural(Method):
         return max(self.sentences, Lesk().reach)
 
     @property
+    def needs(self) -> set[Feature]:
+        prior = set() if self.prior == NONE else {Feature.FREQUENCIES, Feature.SENSE_ORDER}
+        return super().needs | prior | {Feature.GLOSSES}
+
+    @property
     def uses(self) -> Sequence[str]:
-        return super().uses if self.prior == NONE else sorted({*super().uses, *PRIOR_USES})
+        """Even with no prior it uses tagged text, on which its weights were fitted."""
+        prior = () if self.prior == NONE else PRIOR_USES
+        return sorted({*super().uses, *prior, "tagged text"})
+
+    def confidence(self, scores: Mapping[str, float], label: str) -> float | None:
+        return share_of_total(scores, label)
+
+    def stages(self) -> Sequence[Stage]:
+        """Encoding ahead takes each sentence once. Whatever it misses is encoded when needed."""
+        return [
+            Stage("encode sentences", self._encode_targets, Unit.SENTENCE, optional=True),
+            Stage("encode senses", self._encode_senses, Unit.WORD, optional=True),
+            *super().stages(),
+        ]
+
+    def _encode_targets(self, instances: Sequence[Instance], workspace: Workspace) -> None:
+        spans = [span for instance in instances for span in self.spans(instance)]
+        workspace.encoder(self.model, self.dtype).prepare(spans)
+
+    def _encode_senses(self, instances: Sequence[Instance], workspace: Workspace) -> None:
+        words = {instance.phrase for instance in instances}
+        spans = [span for word in words for span in _sense_spans(word, workspace.lexicon)]
+        workspace.encoder(self.model, self.dtype).prepare(spans)
 
     def spans(self, instance: Instance) -> list[Span]:
         """The target, and then the other occurrences of its word, nearest first."""
@@ -112,11 +144,11 @@ class Neural(Method):
     def encode(self, spans: Sequence[Span], resources: Resources) -> Floats:
         return use_vectors(spans, resources.encoder(self.model, self.dtype), resources.lexicon)
 
-    def wordnet_clues(
+    def lexical_terms(
         self, word: Word, instances: Sequence[Instance], resources: Resources
-    ) -> list[Clues]:
+    ) -> list[Terms]:
         """All that needs no encoder."""
-        inventory, keys = resources.lexicon.inventory, sense_keys(word, resources)
+        inventory, keys = resources.lexicon.inventory, resources.lexicon.inventory.keys(word)
         senses = inventory.senses(word)
         synsets = [inventory.synset(sense.synset) for sense in senses]
         votes = Evidence()
@@ -142,25 +174,25 @@ class Neural(Method):
         ]
 
 
-def sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
+def _sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
     """All that is encoded for a word's senses; nothing if there is no choice."""
     senses = lexicon.inventory.senses(word)
     return [s for sense in senses if len(senses) > 1 for s in texts_of(sense, lexicon).spans]
 
 
-def weighted(clues: Clues, weights: Mapping[str, float]) -> Clues:
+def weighted(terms: Terms, weights: Mapping[str, float]) -> Terms:
     """Each as its lead over the mean candidate, which changes no choice and reads better."""
-    return {name: weight * (clues[name] - clues[name].mean()) for name, weight in weights.items()}
+    return {name: weight * (terms[name] - terms[name].mean()) for name, weight in weights.items()}
 
 
-def as_evidence(labels: Sequence[str], parts: Clues) -> Evidence:
+def as_evidence(labels: Sequence[str], parts: Terms) -> Evidence:
     """The scores are probabilities."""
     return Evidence(
         dict(zip(labels, softmax(np.sum([*parts.values()], axis=0)).tolist(), strict=True))
     )
 
 
-def as_reasons(labels: Sequence[str], parts: Clues) -> list[Reason]:
+def as_reasons(labels: Sequence[str], parts: Terms) -> list[Reason]:
     return [
         Reason(label, name, amount)
         for name, amounts in parts.items()

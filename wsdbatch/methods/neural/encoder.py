@@ -16,10 +16,12 @@ from scipy.special import softmax
 
 from wsdbatch.encoders.senses import Floats, centres, sense_vectors
 from wsdbatch.encoders.spans import in_sentence
-from wsdbatch.methods.base import Evidence, Learner, Model, Reason, Resources, Training, sense_keys
+from wsdbatch.methods.base import Arrays, Evidence, Learner, Reason, Resources, Training
 from wsdbatch.methods.neural import base
-from wsdbatch.methods.neural.base import Clues, Neural, as_evidence, as_reasons, weighted
+from wsdbatch.methods.neural.base import Neural, Terms, as_evidence, as_reasons, weighted
 from wsdbatch.methods.parameters import NONE, parameter
+from wsdbatch.methods.stages import Stage, Unit
+from wsdbatch.methods.workspace import Workspace
 from wsdbatch.text.instances import Instance
 
 MOST_EXAMPLES = 1500  # of a word, taken evenly; solving takes their number cubed
@@ -60,11 +62,29 @@ class Encoder(Neural, Learner):
     def example_reach(self) -> int:
         return 0
 
-    def fit(self, training: Training, resources: Resources) -> Model:
+    def stages(self) -> Sequence[Stage]:
+        # Training takes only some examples of the commonest words, and encodes those itself.
+        encode_examples = Stage(
+            "encode examples",
+            self._encode_examples,
+            Unit.SENTENCE,
+            optional=True,
+            dataset_parameter="train",
+            most_per_word=MOST_EXAMPLES,
+        )
+        return super().stages() if self.folds else [encode_examples, *super().stages()]
+
+    def _encode_examples(self, instances: Sequence[Instance], workspace: Workspace) -> None:
+        spans = [in_sentence(instance.sentence, instance.position) for instance in instances]
+        workspace.encoder(self.model, self.dtype).prepare(spans)
+
+    def fit(self, training: Training, resources: Resources) -> Arrays:
         labels, examples = training.candidates, training.examples["train"]
         examples = examples[:: len(examples) // (MOST_EXAMPLES + 1) + 1]
         model = {"labels": np.array(labels, str)}
-        is_wordnets = not training.is_sample and labels == sense_keys(training.word, resources)
+        is_wordnets = not training.is_sample and labels == resources.lexicon.inventory.keys(
+            training.word
+        )
         model["is_wordnets"] = np.array(is_wordnets)
         if len(labels) < 2:
             return model
@@ -83,32 +103,32 @@ class Encoder(Neural, Learner):
         return model | {"corrections": np.linalg.solve(ridged, errors)}
 
     def predict(
-        self, model: Model, instances: Sequence[Instance], resources: Resources
+        self, model: Arrays, instances: Sequence[Instance], resources: Resources
     ) -> list[Evidence]:
         if len(labels := model["labels"].tolist()) < 2:
             return [Evidence(dict.fromkeys(labels, 1.0))] * len(instances)
         return [as_evidence(labels, parts) for parts in self._parts(model, instances, resources)]
 
-    def reasons(self, model: Model, instance: Instance, resources: Resources) -> list[Reason]:
+    def reasons(self, model: Arrays, instance: Instance, resources: Resources) -> list[Reason]:
         if len(labels := model["labels"].tolist()) < 2:
             return []
         return as_reasons(labels, self._parts(model, [instance], resources)[0])
 
     def _parts(
-        self, model: Model, instances: Sequence[Instance], resources: Resources
-    ) -> list[Clues]:
+        self, model: Arrays, instances: Sequence[Instance], resources: Resources
+    ) -> list[Terms]:
         word, targets = instances[0].word, self.targets(instances, resources)
         found = [{"gloss": model["senses"] @ target} for target in targets]
         if "examples" in model:
             examples = model["examples"].astype(float)
-            for clues, target, instance in zip(found, targets, instances, strict=True):
+            for terms, target, instance in zip(found, targets, instances, strict=True):
                 kernel = self._kernel(examples @ target, model["phrases"] == instance.phrase.lemma)
-                clues["examples"] = kernel @ model["corrections"]
+                terms["examples"] = kernel @ model["corrections"]
         if not model["is_wordnets"]:
             weights = {name: OWN_LABEL_WEIGHTS[name] for name in found[0]}
-            return [weighted(clues, weights) for clues in found]
+            return [weighted(terms, weights) for terms in found]
         weights = (WEIGHTS if "examples" in model else base.WEIGHTS)[self.prior]
-        others = self.wordnet_clues(word, instances, resources)
+        others = self.lexical_terms(word, instances, resources)
         return [weighted(a | b, weights) for a, b in zip(found, others, strict=True)]
 
     def _kernel(self, cosines: Floats, same_phrase: NDArray[np.bool_]) -> Floats:

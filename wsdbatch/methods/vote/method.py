@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.base import Evidence, Reason, Resources, sense_keys
+from wsdbatch.methods.base import Evidence, Reason, Resources
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.lesk import SimilarityMethod
 from wsdbatch.methods.parameters import SOURCE, parameter
@@ -73,7 +73,7 @@ class Vote(SimilarityMethod):
         resources: Resources,
     ) -> list[list[Evidence]]:
         """Runs that differ only in k rank once, and read their votes off one running total."""
-        keys = sense_keys(word, resources)
+        keys = resources.lexicon.inventory.keys(word)
         evidence: dict[Self, list[Evidence]] = {variant: [] for variant in variants}
         families: dict[Self, list[Self]] = {}
         for variant in evidence:
@@ -98,7 +98,7 @@ class Vote(SimilarityMethod):
         return [
             Reason(sense, lemma, amount)
             for lemma, row in zip(related.lemmas, votes.tolist(), strict=True)
-            for sense, amount in zip(sense_keys(word, resources), row, strict=True)
+            for sense, amount in zip(resources.lexicon.inventory.keys(word), row, strict=True)
         ]
 
     def related(

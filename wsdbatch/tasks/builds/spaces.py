@@ -1,14 +1,12 @@
 """The stages of building a word space: lemmatise each shard, choose words, count, merge."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict
 
 import numpy as np
 from scipy import sparse
 
-from wsdbatch.queue.leases import Commit, Lease
-from wsdbatch.services.connection import Service
+from wsdbatch.queue.chunks import Outcome
+from wsdbatch.queue.worker import Assignment
 from wsdbatch.spaces import building, counting
 from wsdbatch.spaces.recipe import Recipe
 from wsdbatch.store.bulk import dump_arrays, load_arrays
@@ -20,39 +18,36 @@ from wsdbatch.tasks.builds.shards import (
     own_part,
     pack,
     replace_parts,
-    submit_build,
     unpack,
 )
-from wsdbatch.tasks.toolbox import Toolbox
-from wsdbatch.text.corpora import shards
+from wsdbatch.tasks.resources import StoredResources
 
 
-def submit_space(service: Service, name: str, lines: Iterable[str], recipe: Recipe) -> int:
-    tasks = {"lemmatise": True, "choose words": False, "count": True, "merge": False}
-    return submit_build(service, "space", name, shards(lines), tasks, asdict(recipe))
-
-
-def lemmatise(lease: Lease, toolbox: Toolbox) -> Commit:
-    shard = counting.lemmatise(unpack(own_part(lease, toolbox, "text")), toolbox.lexicon)
+def lemmatise(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
+    with StoredResources(assignment.engine, lease.spec["inventory"]) as resources:
+        shard = counting.lemmatise(unpack(own_part(assignment, "text")), resources.lexicon)
     frequencies = dict(zip(shard.lemmas, shard.frequencies().tolist(), strict=True))
     tokens = dump_arrays({"tokens": shard.tokens})
     return replace_parts(lease, ["text"], lemmas=pack(frequencies), tokens=tokens)
 
 
-def choose_words(lease: Lease, toolbox: Toolbox) -> Commit:
+def choose_words(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
     frequencies: Counter[str] = Counter()
-    for part in all_parts(lease, toolbox, "lemmas"):
+    for part in all_parts(assignment, "lemmas"):
         frequencies.update(unpack(part))
     words = counting.choose_vocabulary(frequencies, Recipe(**lease.spec["recipe"]))
     return replace_parts(lease, [], vocabulary=pack(words))
 
 
-def count(lease: Lease, toolbox: Toolbox) -> Commit:
+def count(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
     shard = counting.Shard(
-        list(unpack(own_part(lease, toolbox, "lemmas"))),
-        load_arrays(own_part(lease, toolbox, "tokens"))["tokens"],
+        list(unpack(own_part(assignment, "lemmas"))),
+        load_arrays(own_part(assignment, "tokens"))["tokens"],
     )
-    rows = {word: row for row, word in enumerate(_vocabulary(lease, toolbox))}
+    rows = {word: row for row, word in enumerate(_vocabulary(assignment))}
     counts = counting.count(shard, rows, Recipe(**lease.spec["recipe"]))
     arrays = {
         name: np.asarray(getattr(counts, name)) for name in ("data", "indices", "indptr", "shape")
@@ -60,14 +55,15 @@ def count(lease: Lease, toolbox: Toolbox) -> Commit:
     return replace_parts(lease, ["lemmas", "tokens"], counts=dump_arrays(arrays))
 
 
-def merge(lease: Lease, toolbox: Toolbox) -> Commit:
+def merge(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
     counts = (
         sparse.csr_array((part["data"], part["indices"], part["indptr"]), tuple(part["shape"]))
-        for part in map(load_arrays, all_parts(lease, toolbox, "counts"))
+        for part in map(load_arrays, all_parts(assignment, "counts"))
     )
-    space = building.build(_vocabulary(lease, toolbox), counts, Recipe(**lease.spec["recipe"]))
+    space = building.build(_vocabulary(assignment), counts, Recipe(**lease.spec["recipe"]))
     return finish_build(lease, ["counts", "vocabulary"], save_space, space)
 
 
-def _vocabulary(lease: Lease, toolbox: Toolbox) -> list[str]:
-    return list(unpack(Parts(lease.job_id, "vocabulary").get(toolbox.engine, 0)))
+def _vocabulary(assignment: Assignment) -> list[str]:
+    return list(unpack(Parts(assignment.lease.job_id, "vocabulary").get(assignment.engine, 0)))

@@ -1,13 +1,11 @@
 """The stages of building a Lin thesaurus: count each shard's triples, then compare words."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
 from wsdbatch.errors import WsdError
 from wsdbatch.inventories.words import Word
-from wsdbatch.queue.leases import Commit, Lease
-from wsdbatch.services.connection import Service
+from wsdbatch.queue.chunks import Outcome
+from wsdbatch.queue.worker import Assignment
 from wsdbatch.store.thesauri import save_thesaurus
 from wsdbatch.tasks.builds.shards import (
     all_parts,
@@ -15,34 +13,23 @@ from wsdbatch.tasks.builds.shards import (
     own_part,
     pack,
     replace_parts,
-    submit_build,
     unpack,
 )
-from wsdbatch.tasks.toolbox import Toolbox
-from wsdbatch.text.conllu import Node, ParsedSentence
+from wsdbatch.text.conllu import Node
 from wsdbatch.thesauri.dependencies import Triple, lin_thesaurus, triples
 
-SENTENCES_IN_SHARD = 20_000
 
-
-def submit_thesaurus(
-    service: Service, name: str, parsed: Iterator[ParsedSentence], min_count: int, neighbours: int
-) -> int:
-    batches = iter(lambda: [one.nodes for one in islice(parsed, SENTENCES_IN_SHARD)], [])
-    tasks = {"count triples": True, "compare words": False}
-    recipe = {"min_count": min_count, "neighbours": neighbours}
-    return submit_build(service, "thesaurus", name, batches, tasks, recipe)
-
-
-def count_triples(lease: Lease, toolbox: Toolbox) -> Commit:
-    sentences = unpack(own_part(lease, toolbox, "text"))
+def count_triples(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
+    sentences = unpack(own_part(assignment, "text"))
     counts = Counter(t for nodes in sentences for t in triples([Node(*node) for node in nodes]))
     return replace_parts(lease, ["text"], counts=pack(list(counts.items())))
 
 
-def compare_words(lease: Lease, toolbox: Toolbox) -> Commit:
+def compare_words(assignment: Assignment) -> Outcome:
+    lease = assignment.lease
     counts: Counter[Triple] = Counter()
-    for part in all_parts(lease, toolbox, "counts"):
+    for part in all_parts(assignment, "counts"):
         for (word, relation, other), number in unpack(part):
             counts[Word(*word), relation, other] += number
     recipe = lease.spec["recipe"]

@@ -7,35 +7,34 @@ from celery import bootsteps
 from celery.worker import state
 from sqlalchemy.exc import DBAPIError
 
-from wsdbatch.services.connection import Service
-from wsdbatch.tasks import working
+from wsdbatch.queue.worker import HEARTBEAT_SECONDS, Worker
 
 UNHEARD_WAKES = 3  # in a row, before the connection is taken for dead
 
 logger = logging.getLogger(__name__)
 
 
-class Patrol(bootsteps.StartStopStep):  # type: ignore[misc]
+class Heartbeat(bootsteps.StartStopStep):  # type: ignore[misc]
     """A step of the consumer, so that it starts again whenever the broker comes back."""
 
     requires = ("celery.worker.consumer.tasks:Tasks",)
-    service: ClassVar[Service]
+    worker: ClassVar[Worker]
     timer: Any = None
 
     def start(self, consumer: Any) -> None:
         self.unheard, self.tasks_begun = 0, 0
-        self.look(consumer)
-        self.timer = consumer.timer.call_repeatedly(working.PATROL_SECONDS, self.look, (consumer,))
+        self.beat(consumer)
+        self.timer = consumer.timer.call_repeatedly(HEARTBEAT_SECONDS, self.beat, (consumer,))
 
     def stop(self, consumer: Any) -> None:
         if self.timer:
             self.timer.cancel()
 
-    def look(self, consumer: Any) -> None:
+    def beat(self, consumer: Any) -> None:
         slots = consumer.controller.concurrency
         idle = slots - len(state.reserved_requests)
         try:
-            woke = working.patrol(self.service, consumer.hostname, slots, idle)
+            woke = self.worker.heartbeat(consumer.hostname, slots, idle)
         except DBAPIError as error:
             logger.warning("The database does not answer: %s", error.orig)
             return

@@ -1,0 +1,141 @@
+"""What every method is, and the rules that turn any method's scores into an answer."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from wsdbatch.errors import UsageError
+from wsdbatch.inventories.base import Feature, Inventory
+from wsdbatch.methods.evidence import Answer, Evidence, Reason
+from wsdbatch.methods.parameters import NONE, RUNS, parameter, parameters_of
+from wsdbatch.methods.stages import Stage, Unit
+from wsdbatch.methods.workspace import Workspace
+from wsdbatch.similarity import measures
+from wsdbatch.text.instances import Instance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(ABC):
+    """A method with a value for each of its parameters, which are its fields.
+
+    `Untrained` and `Learner` are the two easy ways to write one.
+    """
+
+    # These three are signed with each run, so that no answers of other code are reused.
+    version: ClassVar[int] = 1  # raise it whenever an answer changes
+    shared_code_version: ClassVar[str] = str(measures.VERSION)  # of other code that it calls
+    libraries: ClassVar[Sequence[str]] = ("numpy", "scipy")
+
+    unit: ClassVar[Unit] = Unit.INSTANCE  # what `answer` is given: instances, words or documents
+    # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
+    recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    # Parameters that no stage depends on. Runs that differ only in these share their artifacts.
+    answering_parameters: ClassVar[Sequence[str]] = ("backoff",)
+
+    backoff: str = parameter("none", "the answer given with no evidence", ("none", "first-sense"))
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """The method with these values, and with its recipe's for the rest."""
+        return cls(**{**cls.recipes.get(values.get("recipe", ""), {}), **values})
+
+    @classmethod
+    def missing(cls) -> str | None:
+        """Why it cannot run on this machine, if it cannot."""
+        return None
+
+    @property
+    def reach(self) -> int:
+        """How many sentences it reads on each side of the target's own."""
+        return 0
+
+    @property
+    def needs(self) -> set[Feature]:
+        """What the inventory must have."""
+        return {Feature.SENSE_ORDER} if self.backoff == "first-sense" else set()
+
+    @property
+    def uses(self) -> Sequence[str]:
+        """Whether it draws on sense order (beyond ties), sense frequencies or tagged text."""
+        return ["sense order"] if self.backoff == "first-sense" else []
+
+    @property
+    def resources(self) -> dict[str, tuple[str, str]]:
+        """The namespace and name of each data set, source or model that it needs, by parameter."""
+        return {
+            name: (declared.names, getattr(self, name))
+            for name, declared in parameters_of(self).items()
+            if declared.names and declared.names != RUNS
+            if not (declared.optional and getattr(self, name) == NONE)
+        }
+
+    @property
+    def input_runs(self) -> list[int]:
+        """The runs whose answers it reads."""
+        declared = parameters_of(self)
+        values = [getattr(self, name) for name in declared if declared[name].names == RUNS]
+        return [int(run_id) for value in values if value != NONE for run_id in value.split("+")]
+
+    @property
+    def cross_validated(self) -> str | None:
+        """The parameter that names a data set which it both learns from and is scored on."""
+        return None
+
+    def stages(self) -> Sequence[Stage]:
+        """What has to be done before `answer`, in order."""
+        return []
+
+    @abstractmethod
+    def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:
+        """One for each instance, by `decide`. Nothing outside its unit may change an answer."""
+
+    @classmethod
+    def answer_sweep(
+        cls, runs: Sequence[tuple[Self, Workspace]], instances: Sequence[Instance]
+    ) -> list[list[Answer]]:
+        """Answer for several runs of a sweep. Override it to share work among them."""
+        return [method.answer(instances, workspace) for method, workspace in runs]
+
+    def explain(self, instance: Instance, workspace: Workspace) -> list[Reason]:
+        """What the scores of an instance are made of."""
+        return []
+
+    def confidence(self, scores: Mapping[str, float], label: str) -> float | None:
+        """How sure the choice of a label is, from 0 to 1; None if the scores cannot tell."""
+        return None
+
+    def decide(
+        self, evidence: Evidence, senses: Sequence[str], other_labels: Collection[str] = ()
+    ) -> Answer:
+        """`senses` are the word's, by sense number; `other_labels` are any more from training."""
+        scores, details = evidence.scores, evidence.details
+        if scores:
+            if any(map(math.isnan, scores.values())):
+                raise ValueError(f"a score is not a number: {scores}")
+            top = max(scores.values())
+            best = {label for label, score in scores.items() if score == top}
+            label = next((sense for sense in senses if sense in best), min(best))
+            return Answer(
+                label,
+                tied=len(best) > 1,
+                details=details,
+                scores=scores,
+                confidence=self.confidence(scores, label),
+                is_sense=label in senses or label in other_labels,
+            )
+        if len(senses) == 1:
+            certain = {senses[0]: 1.0}
+            return Answer(senses[0], scores=certain, confidence=self.confidence(certain, senses[0]))
+        if not senses:
+            return Answer(None, reason="not in WordNet with this part of speech")
+        if self.backoff == "first-sense":
+            return Answer(senses[0], backed_off=True, details=details)
+        return Answer(None, reason="no evidence", details=details)
+
+
+def require_needs(method: Method, name: str, inventory: Inventory) -> None:
+    if lacking := sorted(method.needs - inventory.features):
+        problem = f"with these parameters, {name} needs {' and '.join(lacking)}"
+        raise UsageError(f"{problem}, which the inventory {inventory.name} does not have")

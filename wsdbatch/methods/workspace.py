@@ -1,0 +1,74 @@
+"""All that a method can reach. The engine provides it, so methods know no database."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from wsdbatch.encoders.spans import Encoder
+from wsdbatch.inventories.words import Word
+from wsdbatch.methods.evidence import Answer
+from wsdbatch.similarity.measures import Measure, WordMeasure
+from wsdbatch.spaces.space import WordSpace
+from wsdbatch.text.instances import Example, Instance
+from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.thesauri.thesaurus import Thesaurus
+
+Arrays = Mapping[str, NDArray[Any]]
+"""Arrays of numbers or text, by name. They can be stored with no pickle."""
+
+
+class Resources(Protocol):
+    """What is at hand both in a job and with no service running."""
+
+    @property
+    def lexicon(self) -> Lexicon: ...
+
+    def measure(self, name: str) -> Measure:
+        """The measure behind the similarity cache."""
+
+    def word_measure(self, name: str) -> WordMeasure:
+        """The best of a measure over two words' senses, behind the same cache."""
+
+    def source(self, name: str) -> Thesaurus | WordSpace: ...
+
+    def encoder(self, name: str, dtype: str) -> Encoder: ...
+
+    def progress(self, share_done: float | None = None) -> None:
+        """Say that long work is going on, so that it is not thought to hang."""
+
+
+class Artifact(Protocol):
+    """What a stage makes: parts of under 1 GB each, by key."""
+
+    def keys(self, among: Iterable[str] | None = None) -> set[str]: ...
+
+    def load(self, keys: Iterable[str]) -> dict[str, Arrays]:
+        """Those of the parts that are there."""
+
+    def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
+        """Store all or none, at once, in the place of any with these keys. It is a checkpoint."""
+
+
+class Workspace(Resources, Protocol):
+    """What one run has in a job."""
+
+    def examples(
+        self, parameter: str, words: Collection[Word] | None = None, reach: int = 0
+    ) -> list[Example]:
+        """The labelled instances of the data set that a parameter names, in order of word.
+
+        Those that the run is scored on are left out, unless it cross-validates on that set.
+        """
+
+    def is_lexical_sample(self, parameter: str) -> bool:
+        """Whether that data set has labels of its own for each of its words."""
+
+    def artifact(self, kind: str, *, across_datasets: bool = False) -> Artifact:
+        """It is shared with runs of the same code, parameters and resources on the same instances.
+
+        With `across_datasets`, runs on other instances share it too, as suits a trained model.
+        """
+
+    def answers_of(self, run_id: int, instances: Sequence[Instance]) -> list[Answer]:
+        """Those of a run that a parameter names. Until it is done, this raises `TryLater`."""

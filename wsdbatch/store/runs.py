@@ -1,0 +1,82 @@
+"""Runs in the database: finding them, their state, and reusing their answers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, literal, literal_column, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from wsdbatch.errors import UnknownNameError, WsdError
+from wsdbatch.store import artifacts
+from wsdbatch.store.tables import answers, candidate_lists, jobs, runs
+
+# SQL over `runs` and `jobs`. A run is done when all of its own chunks are, whatever the others do.
+RUN_STATE = """(
+    select case
+        when count(*) = 0 then 'done'
+        when jobs.state <> 'cancelled' and bool_and(chunks.state = 'failed') then 'failed'
+        else jobs.state
+    end
+    from chunks
+    where chunks.job_id = jobs.id and chunks.state <> 'done' and runs.id = any(chunks.run_ids)
+)"""
+
+
+def _with_states() -> Select[*tuple[Any, ...]]:
+    state: Any = literal_column(RUN_STATE)
+    return select(runs, state.label("state")).select_from(runs.join(jobs)).order_by(runs.c.id)
+
+
+def runs_of_jobs(connection: Connection, job_ids: Sequence[int]) -> Sequence[Any]:
+    """Rows of `runs`, each with its `state`."""
+    return connection.execute(_with_states().where(runs.c.job_id.in_(job_ids))).all()
+
+
+def find_run(connection: Connection, run_id: int) -> Any:
+    """A row of `runs`, with its `state`."""
+    known = connection.scalars(select(runs.c.id).order_by(runs.c.id)).all()
+    if run_id not in known:
+        raise UnknownNameError("run", run_id, known[-20:])
+    return connection.execute(_with_states().where(runs.c.id == run_id)).one()
+
+
+def not_done(run: Any) -> str:
+    return f"run {run.id} is {run.state}, not done; see `wsdbatch status {run.job_id}`"
+
+
+def finished_run(connection: Connection, run_id: int) -> Any:
+    """Part of a run's answers must not pass for all of them."""
+    run = find_run(connection, run_id)
+    if run.state != "done":
+        raise WsdError(not_done(run))
+    return run
+
+
+def reuse_answers(connection: Connection, job_id: int) -> list[int]:
+    """Give each run of a job the answers of a finished run of the same signature, if there is one.
+
+    Gives the ids of the runs that now need no work.
+    """
+    signatures = select(runs.c.signature).filter_by(job_id=job_id).correlate(None)
+    earlier = _with_states().where(runs.c.signature.in_(signatures), runs.c.job_id != job_id)
+    # Locked, so that none is removed while it is copied.
+    earlier = earlier.with_for_update(key_share=True, read=True, of=jobs)
+    twins = {run.signature: run for run in connection.execute(earlier) if run.state == "done"}
+    reusing = [run for run in runs_of_jobs(connection, [job_id]) if run.signature in twins]
+    for run in reusing:
+        twin = twins[run.signature]
+        _copy_rows(connection, answers, twin.id, run.id)
+        if twin.dataset_id != run.dataset_id:  # the same data under two names
+            _copy_rows(connection, candidate_lists, twin.dataset_id, run.dataset_id)
+        artifacts.link(connection, artifacts.used_by(connection, twin.id), [run.id])
+    run_ids = [run.id for run in reusing]
+    connection.execute(update(runs).where(runs.c.id.in_(run_ids)).values(reused=True))
+    return run_ids
+
+
+def _copy_rows(connection: Connection, table: Table, old_owner: int, new_owner: int) -> None:
+    """The table's first column names the owner of each row."""
+    owner, *other_columns = table.c
+    copies = select(literal(new_owner), *other_columns).where(owner == old_owner)
+    in_order = copies.order_by(other_columns[0])  # so that no deadlock with a worker is possible
+    connection.execute(insert(table).from_select(list(table.c), in_order).on_conflict_do_nothing())

@@ -1,0 +1,126 @@
+"""Finds which instances of which runs are to blame when work fails, so that the rest is kept.
+
+Work that raises or hangs is done again in smaller groups of instances, and at last run by run.
+Only a group that cannot be divided gets the whole time limit, so a hang costs little more than one.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, text
+
+from wsdbatch.common import settings
+from wsdbatch.errors import TryLater
+from wsdbatch.queue.chunks import Failure, Fault, Piece, TimeLimit
+from wsdbatch.queue.worker import Assignment
+from wsdbatch.store.database import is_outage
+from wsdbatch.tasks.resources import StoredResources
+from wsdbatch.tasks.runs import Run
+from wsdbatch.tasks.units import Scope
+from wsdbatch.text.instances import Instance
+
+# With this many faults, a run's trouble is taken to be general, and the run is given up.
+MOST_FAILED = 100  # instances or other units; a `whole` stage counts as 100
+MOST_HANGS_AND_CRASHES = 5
+DIVISIBLE_SHARE = 0.1  # of the time limit, for work that can still be divided
+
+_EARLIER_FAULTS = """
+    select run_id, sum(stop - start), count(*) filter (where hung_or_crashed),
+        (array_agg(error order by id))[1]
+    from chunks, unnest(run_ids) as run_id
+    where job_id = :job_id and state = 'failed'
+    group by run_id
+"""
+
+Work = Callable[[Sequence[Run], Sequence[Instance]], None]
+
+logger = logging.getLogger(__name__)
+
+
+class Tally(NamedTuple):
+    """The faults of one run."""
+
+    failed: int = 0
+    hangs_and_crashes: int = 0
+    first_error: str = ""
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.failed >= MOST_FAILED or self.hangs_and_crashes >= MOST_HANGS_AND_CRASHES
+
+
+def earlier_faults(connection: Connection, job_id: int) -> dict[int, Tally]:
+    rows = connection.execute(text(_EARLIER_FAULTS), {"job_id": job_id})
+    return defaultdict(Tally, {run_id: Tally(*counts) for run_id, *counts in rows})
+
+
+class Isolator:
+    """Does one chunk's work, and lists what failed."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        shared: StoredResources,
+        scope: Scope,
+        tallies: dict[int, Tally],
+    ) -> None:
+        self._assignment, self._shared, self._scope = assignment, shared, scope
+        self._tallies = tallies
+        self._failures: dict[int, list[Failure]] = defaultdict(list)
+        self.given_up: set[int] = set()  # runs that fail for the whole chunk
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [failure for of_run in self._failures.values() for failure in of_run]
+
+    def give_up(self, run_id: int, fault: Fault) -> None:
+        self._failures[run_id] = [Failure(Piece(self._assignment.lease.span, [run_id]), fault)]
+        self.given_up.add(run_id)
+
+    def do(self, work: Work, runs: Sequence[Run], instances: Sequence[Instance]) -> None:
+        if not (runs := [run for run in runs if run.id not in self.given_up]):
+            return
+        groups = self._scope.divide(instances)
+        is_divisible = len(groups) > 1 or len(runs) > 1
+        short_limit = settings.chunk_seconds() * DIVISIBLE_SHARE
+        if is_divisible and self._attempt(work, runs, instances, short_limit) is None:
+            return
+        if len(groups) > 1:
+            for group in groups:
+                self.do(work, runs, group)
+        else:
+            self._do_run_by_run(work, runs, instances)
+
+    def _do_run_by_run(self, work: Work, runs: Sequence[Run], unit: Sequence[Instance]) -> None:
+        limit: float = settings.chunk_seconds()
+        for run in runs:
+            if fault := self._attempt(work, [run], unit, limit):
+                self._record(run.id, self._scope.span_of(unit), fault)
+                if fault.hung_or_crashed:  # it may well hang them all, so the others wait less
+                    limit = settings.chunk_seconds() * min(DIVISIBLE_SHARE, 0.5 / len(runs))
+
+    def _attempt(
+        self, work: Work, runs: Sequence[Run], instances: Sequence[Instance], seconds: float
+    ) -> Fault | None:
+        try:
+            with self._assignment.watchdog.limit(seconds):
+                work(runs, instances)
+        except TimeLimit as error:
+            self._shared.reconnect()
+            return Fault.of(error)
+        except Exception as error:
+            if isinstance(error, TryLater) or is_outage(getattr(error, "orig", error)):
+                raise
+            return Fault.of(error)
+        return None
+
+    def _record(self, run_id: int, span: range, fault: Fault) -> None:
+        if not self._failures[run_id]:
+            logger.error("Run %d failed to %s\n%s", run_id, self._scope.stage, fault.traceback)
+        self._failures[run_id].append(Failure(Piece(span, [run_id]), fault))
+        failed, hangs_and_crashes, _ = self._tallies[run_id]
+        self._tallies[run_id] = Tally(failed + len(span), hangs_and_crashes + fault.hung_or_crashed)
+        if self._tallies[run_id].is_hopeless:
+            self.give_up(run_id, fault)

@@ -1,0 +1,24 @@
+"""Every task that a worker can do, by the name that stages know it by."""
+
+from wsdbatch.methods.registry import code_with_libraries, loadable_methods
+from wsdbatch.queue.worker import Task
+from wsdbatch.tasks import method_stages
+from wsdbatch.tasks.builds import shards, spaces, thesauri
+from wsdbatch.tasks.scoring import fail_runs_that_answer_no_senses
+
+TASKS = {
+    "prepare": Task(method_stages.prepare, method_stages.divide),
+    "score": Task(method_stages.score, method_stages.divide, fail_runs_that_answer_no_senses),
+    "lemmatise": Task(spaces.lemmatise),
+    "choose words": Task(spaces.choose_words),
+    "count": Task(spaces.count),
+    "merge": Task(spaces.merge),
+    "count triples": Task(thesauri.count_triples),
+    "compare words": Task(thesauri.compare_words),
+}
+
+
+def installed_code() -> list[str]:
+    """What a worker on this machine can offer. A job names one of these as what it needs."""
+    runnable = (name for name, cls in loadable_methods().items() if not cls.missing())
+    return [shards.CODE_VERSION, *map(code_with_libraries, runnable)]
