@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 from hypothesis import settings as hypothesis_settings
-from support import Cli, fetched, unavailable
+from small_inventory import small_lexicon
+from support import CHECKOUT, TINY_KEY, TINY_XML, Cli, fetched, unavailable
 
 from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.catalogue.loading import ensure_lexicon
@@ -82,6 +83,22 @@ def own_wsd(copy_of_new_home, tmp_path):
     cli = copy_of_new_home(tmp_path / ("a long way down " * 8))
     yield cli
     cli("down")
+
+
+@pytest.fixture
+def with_plugins(own_wsd, write, monkeypatch):
+    """The same with the methods of `tests/plugin`, and the data set `tiny`."""
+    plugins = str(CHECKOUT / "tests/plugin")
+    monkeypatch.syspath_prepend(plugins)
+    own_wsd.environment["PYTHONPATH"] = plugins
+    own_wsd("dataset", "import", "tiny", write("t.xml", TINY_XML), "--key", write("k", TINY_KEY))
+    return own_wsd
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A lexicon that fits in one's head."""
+    return small_lexicon(tmp_path_factory.mktemp("small"))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
@@ -45,6 +46,7 @@ t2 bark%2:32:00::
 t3 bing%1:13:00::
 t4 aardvark%1:05:00::
 """
+VERBS = {"have": 19, "be": 13, "break": 59, "make": 49, "run": 41, "cut": 41}  # with their senses
 CONLLU = """# text = The cats ate mice
 1\tThe\tthe\tDET\t_\t_\t2\tdet\t_\t_
 2\tcats\tcat\tNOUN\t_\t_\t3\tnsubj\t_\t_
@@ -101,6 +103,12 @@ class Cli:
         assert code == status, err.getvalue()
         return Outcome(out.getvalue(), err.getvalue())
 
+    def spawn(self, *arguments):
+        """Start a command in a process of its own."""
+        command = [sys.executable, "-m", "wsdbatch", *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, env=os.environ | self.environment, **options)
+
     def rows(self, *arguments, status=0):
         return json.loads(self(*arguments, "--format", "json", status=status).out)
 
@@ -122,6 +130,10 @@ class Cli:
         return self.sql(
             f"select {columns} from instance_results where run_id = {run['run_id']} order by 1"
         )
+
+
+def verb_glosses(inventory, verb):
+    return [inventory.synset(synset).gloss for synset in inventory.synsets_of(Word(verb, "v"))]
 
 
 def instance_of(text, lemma, pos, id_="t"):

@@ -4,11 +4,11 @@ import math
 import multiprocessing
 
 import pytest
+from support import VERBS, verb_glosses
 
 from wsdbatch import api
-from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.catalogue.offline import OfflineResources
-from wsdbatch.inventories.wndb import synset_id
+from wsdbatch.inventories.wndb import WndbInventory, synset_id
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.context import context_words
 from wsdbatch.text.lexicon import Lexicon
@@ -77,13 +77,20 @@ def test_lins_scores_are_numbers(lexicon):
     assert (weights["vehicle"], weights["truck"]) == pytest.approx((0.310717, 0.278104))
 
 
-def glosses_of_have(_):
-    wordnet = local_lexicon().wordnet
-    return [wordnet.synset(synset).gloss for synset in wordnet.synsets_of(Word("have", "v"))]
-
-
 def test_forked_workers_share_one_reader(lexicon):
-    with multiprocessing.get_context("fork").Pool(8) as pool:
-        found = pool.map(glosses_of_have, range(8))
-    assert found == [glosses_of_have(0)] * 8
-    assert len(found[0]) == 19
+    # It is opened before the fork, and has looked up none of these words.
+    shared = WndbInventory("wn30", lexicon.folder)
+    shared.gloss_of(DOG)
+    context = multiprocessing.get_context("fork")
+    start, results = context.Barrier(len(VERBS)), context.SimpleQueue()
+
+    def look_up(verb):
+        start.wait()
+        results.put((verb, verb_glosses(shared, verb)))
+
+    for verb in VERBS:
+        context.Process(target=look_up, args=[verb]).start()
+    found = dict(results.get() for _ in VERBS)
+    assert found == {verb: verb_glosses(lexicon.inventory, verb) for verb in VERBS}
+    assert {verb: len(glosses) for verb, glosses in found.items()} == VERBS
+    assert found["have"][0].startswith("have or possess")

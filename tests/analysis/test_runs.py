@@ -13,7 +13,7 @@ from wsdbatch.scoring.significance import mcnemar, paired_bootstrap
 
 
 @pytest.fixture(scope="module")
-def small(wsd, tmp_path_factory):
+def few(wsd, tmp_path_factory):
     """The tiny set, with `dog` in the place of `aardvark`."""
     folder = tmp_path_factory.mktemp("small")
     (folder / "s.data.xml").write_text(TINY_XML.replace("aardvark", "dog"))
@@ -22,8 +22,8 @@ def small(wsd, tmp_path_factory):
     return "small"
 
 
-def test_breakdowns_by_hand(wsd, small):
-    job = wsd.run(small, "first-sense")["job_id"]
+def test_breakdowns_by_hand(wsd, few):
+    job = wsd.run(few, "first-sense")["job_id"]
 
     def counts(by):
         rows = wsd.rows("results", job, "--by", by)
@@ -38,7 +38,7 @@ def test_breakdowns_by_hand(wsd, small):
     assert (macro["words"], macro["recall"], macro["precision"]) == pytest.approx((4, 1 / 4, 1 / 3))
     nouns, _ = wsd.rows("results", job, "--by", "pos", "--average", "macro")
     assert nouns["recall"] == pytest.approx(1 / 3)
-    job = wsd.run(small, "most-frequent", "folds=2")["job_id"]
+    job = wsd.run(few, "most-frequent", "folds=2")["job_id"]
     assert counts("seen") == {False: (3, 0), True: (2, 2)}
 
 
@@ -61,9 +61,9 @@ def test_published_outputs_give_their_published_scores(wsd, mirror):
     assert wsd.rows("results")[0]["correct"] == found["luan2020-ims", "senseval2"]["correct"]
 
 
-def test_weighted_answers_survive_import_and_export(wsd, small, write):
+def test_weighted_answers_survive_import_and_export(wsd, few, write):
     answers = write("a", "t0 bank%1:14:00::/1 bank%1:17:01::/3\nt1 dog%1:05:00::")
-    (run,) = wsd.rows("answers", "import", small, answers, "--name", "weighted")
+    (run,) = wsd.rows("answers", "import", few, answers, "--name", "weighted")
     assert (run["attempted"], run["correct"]) == (2, 1.25)
     exported = write("b", wsd("answers", "export", run["run_id"]).out)
     assert wsd.rows("score", exported, write("key", TINY_KEY))[0]["correct"] == 1.25
@@ -96,10 +96,10 @@ def test_statistics_agree_with_scipy(seed):
     assert p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
 
 
-def test_compare(wsd, small, write):
-    first_sense = wsd.run(small, "first-sense")["run_id"]
+def test_compare(wsd, few, write):
+    first_sense = wsd.run(few, "first-sense")["run_id"]
     answers = write("a", "t0 bank%1:14:00::")
-    other = wsd.rows("answers", "import", small, answers, "--name", "one")[0]["run_id"]
+    other = wsd.rows("answers", "import", few, answers, "--name", "one")[0]["run_id"]
     (row,) = wsd.rows("compare", first_sense, other)
     assert row["difference"] == pytest.approx(4 / 9 - 2 / 6)
     assert (row["gained"], row["lost"]) == ({"dog.n": 2}, {"bank.n": -1})
@@ -107,13 +107,13 @@ def test_compare(wsd, small, write):
     assert (same["difference"], same["bootstrap_p"], same["mcnemar_p"]) == (0, 1, 1)
     assert "not significant" in wsd("compare", first_sense, other).err
 
-    nouns = wsd.run(small, "random", "--pos", "n")["run_id"]
+    nouns = wsd.run(few, "random", "--pos", "n")["run_id"]
     assert f"run {nouns} covers n;" in wsd("compare", other, nouns, status=2).err
     elsewhere = wsd.run("semcor-sample", "first-sense", "--pos", "r")["run_id"]
     assert "on semcor-sample" in wsd("compare", other, elsewhere, status=2).err
 
 
-def test_explain_shows_the_scores_that_decided(wsd, small, write):
+def test_explain_shows_the_scores_that_decided(wsd, few, write):
     wsd("thesaurus", "import", "banks", write("banks", "bank,lender,shore"))
     for method, clue in [
         (["vote", "source=banks"], "lender"),
@@ -121,7 +121,7 @@ def test_explain_shows_the_scores_that_decided(wsd, small, write):
         (["lesk", "measure=lesk"], "money ("),
         (["lvq", "train=none", "wordnet=on", "latent=2"], ""),
     ]:
-        run = wsd.run(small, *method)
+        run = wsd.run(few, *method)
         rows = wsd.rows("explain", run["run_id"], "t0")
         assert len(rows) == 10
         assert rows[0]["sense"] == wsd.answers(run)[0]["answer"]
@@ -135,7 +135,7 @@ def test_explain_shows_the_scores_that_decided(wsd, small, write):
     assert "not in WordNet" in wsd("explain", run["run_id"], "t3").out
     assert "t0" in wsd("explain", run["run_id"], "t00", status=2).err
 
-    run_id = wsd.run(small, "vote", "source=banks")["run_id"]
+    run_id = wsd.run(few, "vote", "source=banks")["run_id"]
     wsd("thesaurus", "remove", "banks")
     wsd("thesaurus", "import", "banks", write("banks", "bank,row"))
     assert "has been replaced" in wsd("explain", run_id, "t0").err
@@ -154,10 +154,10 @@ def test_markdown_keeps_text_as_text(wsd):
     ]
 
 
-def test_a_latex_table_compiles(wsd, small, write, tmp_path):
+def test_a_latex_table_compiles(wsd, few, write, tmp_path):
     if not shutil.which("pdflatex"):
         unavailable("pdflatex is not installed")
-    (run,) = wsd.rows("answers", "import", small, write("a", TINY_KEY), "--name", AWKWARD)
+    (run,) = wsd.rows("answers", "import", few, write("a", TINY_KEY), "--name", AWKWARD)
     tables = wsd("results", run["job_id"], "--format", "latex").out
     tables += wsd("sql", f"select '{AWKWARD}' from generate_series(1, 2)", "--format", "latex").out
     paper = write(

@@ -1,6 +1,8 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from support import VERBS, verb_glosses
 
 from wsdbatch.inventories.sense_keys import standard_key
 from wsdbatch.inventories.wndb import WndbInventory, synset_id
@@ -93,10 +95,15 @@ def test_a_walk_through_a_loop_ends(tmp_path):
 
 
 def test_threads_share_one_reader(lexicon):
-    def glosses(wordnet):
-        return [wordnet.synset(synset).gloss for synset in wordnet.synsets_of(Word("have", "v"))]
+    # Each reads another part of the files at the same moment, so none is served from the cache.
+    shared, start = WndbInventory("wn30", lexicon.folder), threading.Barrier(len(VERBS))
 
-    with ThreadPoolExecutor(8) as pool:
-        found = list(pool.map(glosses, [WndbInventory("wn30", lexicon.folder)] * 8))
-    assert found == [glosses(lexicon.wordnet)] * 8
-    assert len(found[0]) == 19
+    def look_up(verb):
+        start.wait()
+        return verb_glosses(shared, verb)
+
+    with ThreadPoolExecutor(len(VERBS)) as pool:
+        found = list(pool.map(look_up, VERBS))
+    assert found == [verb_glosses(lexicon.inventory, verb) for verb in VERBS]
+    assert list(map(len, found)) == list(VERBS.values())
+    assert found[0][0].startswith("have or possess")

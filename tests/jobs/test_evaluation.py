@@ -56,12 +56,24 @@ def test_voting_with_lin(wsd, mirror):
 
 
 def test_answers_depend_on_no_chunking_sweep_or_cache(wsd, mirror):
+    def scores(run):
+        of_run = f"from candidate_scores where run_id = {run['run_id']}"
+        return wsd.answers(run), wsd.sql(f"select instance, sense, score {of_run} order by 1, 2")
+
+    def chunks(run):
+        return wsd.value(f"select count(*) from chunks where job_id = {run['job_id']}")
+
     wsd("cache", "clear")
-    alone = wsd.run(*VOTE, "k=20", "--chunk-size", "7", "--fresh")
-    assert wsd.rows("cache", "list")[0]["pairs"] > 10_000
-    swept = wsd.rows("submit", *VOTE, "k=20,200", "--wait", "--fresh")
-    assert alone["signature"] == swept[0]["signature"] != swept[1]["signature"]
-    assert wsd.answers(alone) == wsd.answers(swept[0]) != wsd.answers(swept[1])
+    cold = wsd.run(*VOTE, "k=20", "--chunk-size", "7", "--fresh")
+    cached = wsd.rows("cache", "list")
+    warm = wsd.run(*VOTE, "k=20", "--fresh")
+    assert wsd.rows("cache", "list") == cached != []  # so the second run computed no similarity
+    wsd("cache", "clear")
+    swept, wider = wsd.rows("submit", *VOTE, "k=20,200", "--wait", "--fresh")
+    assert chunks(cold) > 10 * chunks(warm) > 0
+    assert cold["signature"] == warm["signature"] == swept["signature"] != wider["signature"]
+    assert scores(cold) == scores(warm) == scores(swept) != scores(wider)
+    assert cold["attempted"] > 1000
 
 
 def test_a_repeated_run_gets_copies_of_the_answers(wsd, tiny):
@@ -161,7 +173,9 @@ def test_names_keep_their_meaning(wsd, write):
     files = write("a.xml", TINY_XML), "--key", write("a.key", TINY_KEY)
     assert "built-in" in wsd("dataset", "import", "semcor", *files, status=2).err
     wsd("dataset", "import", "kept", *files)
-    assert "exists" in wsd("dataset", "import", "KEPT", *files, status=2).err
+    unreadable = write("cut.xml", TINY_XML[:99])  # so the name must be refused before it is read
+    assert "exists" in wsd("dataset", "import", "KEPT", unreadable, status=2).err
+    assert "cannot be a name" in wsd("dataset", "import", "a b", unreadable, status=2).err
     job_id = wsd.run("kept", "random")["job_id"]
     assert f"job remove {job_id}" in wsd("dataset", "remove", "kept", status=1).err
     wsd("job", "remove", job_id)

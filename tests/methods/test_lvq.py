@@ -3,17 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from small_inventory import MONEY, RIVER
 from support import instance_of
 
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.inventories.words import Word
+from wsdbatch.jobs.request import Request
 from wsdbatch.methods.base import Training
 from wsdbatch.methods.lvq import quantisation
 from wsdbatch.methods.lvq.features import RELATIONS, relation_paragraph
 from wsdbatch.methods.lvq.method import Lvq
 from wsdbatch.text.instances import Example
-
-RIVER, MONEY = "bank%1:17:01::", "bank%1:14:00::"
 
 
 def test_the_papers_rule_by_hand():
@@ -64,19 +64,19 @@ def best(method, examples, text, lexicon):
 @pytest.mark.parametrize(
     "method", [Lvq(), Lvq(latent=0), Lvq(rule="lvq1"), Lvq.of(recipe="paper", wordnet="off")]
 )
-def test_it_learns(lexicon, method):
+def test_it_learns(small, method):
     examples = {"the river bank flooded": RIVER, "my bank lent money": MONEY}
-    assert best(method, examples, "money in a bank", lexicon) == MONEY
-    assert best(method, examples, "bank of a river", lexicon) == RIVER
+    assert best(method, examples, "money in a bank", small) == MONEY
+    assert best(method, examples, "bank of a river", small) == RIVER
 
 
-def test_contexts_with_no_words_teach_nothing(lexicon):
-    assert best(Lvq(collocations=False, tags=False), {"bank": RIVER}, "river bank", lexicon) is None
+def test_contexts_with_no_words_teach_nothing(small):
+    assert best(Lvq(collocations=False, tags=False), {"bank": RIVER}, "river bank", small) is None
 
 
-def test_wordnets_relations_alone_can_teach(lexicon):
-    assert best(Lvq(wordnet="hypernyms"), {}, "bank financial institution", lexicon) == MONEY
-    assert best(Lvq(wordnet="meronyms"), {}, "bank financial institution", lexicon) is None
+def test_wordnets_relations_alone_can_teach(small):
+    assert best(Lvq(wordnet="hypernyms"), {}, "bank company", small) == MONEY
+    assert best(Lvq(wordnet="meronyms"), {}, "bank company", small) is None
 
 
 def test_a_paragraph_for_each_relation(lexicon):
@@ -116,7 +116,16 @@ def test_exported_answers_score_as_the_views_do(wsd, mirror, tmp_path, dataset, 
 def test_first_sense_on_the_original_all_words_files(wsd, mirror):
     run = wsd.run("senseval2-aw", "first-sense")
     assert run["total"] == 2473
-    assert run["recall"] == pytest.approx(0.605, abs=0.02)
+    assert run["recall"] == pytest.approx(0.587, abs=0.0005)
+
+
+def test_folds_never_touch_a_test_set():
+    def scored(dataset, **grid):
+        return Request(dataset, "lvq", {"folds": ["5"], **grid}).scored()
+
+    assert scored("senseval2") == scored("ALL") == scored("senseval2-aw") == "semcor"
+    assert scored("senseval2-ls") == scored("senseval2-ls-train") == "senseval2-ls-train"
+    assert (scored("mine"), scored("senseval2", train=["mine"])) == ("mine", "mine")
 
 
 def test_cross_validation_never_sees_the_instance_that_it_answers(wsd, write):

@@ -1,5 +1,6 @@
-"""A method that misbehaves on demand. Tests put this folder on the workers' path."""
+"""Methods that misbehave on demand. Tests put this folder on the workers' path."""
 
+import math
 import os
 import re
 import signal
@@ -7,10 +8,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import billiard
 from kombu.transport.redis import Channel
 
+from wsdbatch.methods.base import Evidence
 from wsdbatch.methods.baselines import FirstSense, MostFrequent
 from wsdbatch.methods.parameters import parameter
+from wsdbatch.tasks import resources as stored_resources
 
 
 def misbehave(how):
@@ -34,7 +38,10 @@ class Poisoned(FirstSense):
     def score(self, word, instances, resources):
         plan = dict(map(str.split, Path(self.plan).read_text().splitlines()))
         for instance in instances:
-            misbehave(plan.get(instance.id))
+            if how := plan.get(instance.id):
+                with Path(f"{self.plan}.log").open("a") as log:
+                    print(instance.id, time.time(), file=log)
+                misbehave(how)
         return super().score(word, instances, resources)
 
 
@@ -54,6 +61,40 @@ class Unbuildable(MostFrequent):
     def __post_init__(self):
         misbehave("raise" if Path.cwd() == Path("/") else None)
 
+
+@dataclass(frozen=True, kw_only=True)
+class Faulty(FirstSense):
+    """First sense, with a mistake of the kind that a first draft has."""
+
+    fault: str = parameter("none", "which", ("none", "typo", "synsets", "nan", "details", "die"))
+
+    def score(self, word, instances, resources):
+        senses = resources.lexicon.wordnet.senses(word)
+        misbehave(self.fault)
+        if self.fault == "typo":
+            return [Evidence({senses[0].kye: 1.0})] * len(instances)
+        wrong = {
+            "synsets": Evidence({str(senses[0].synset): 1.0}),
+            "nan": Evidence({senses[0].key: math.nan}),
+            "details": Evidence({senses[0].key: 1.0}, {"unstorable": {1, 2}}),
+        }
+        if self.fault in wrong:
+            return [wrong[self.fault]] * len(instances)
+        return super().score(word, instances, resources)
+
+
+if os.getenv("WSD_TEST_SPAWN"):
+    billiard.set_start_method("spawn", force=True)
+
+if log := os.getenv("WSD_TEST_LOADS"):
+    load_space = stored_resources.load_space
+
+    def load_and_note(connection, space_id):
+        with Path(log).open("a") as stream:
+            print(space_id, file=stream)
+        return load_space(connection, space_id)
+
+    stored_resources.load_space = load_and_note
 
 if os.getenv("WSD_TEST_DEAF"):
     # The first connection to the broker never reads, as can happen when the broker is killed.
