@@ -5,17 +5,17 @@ import pwd
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import psutil
 import psycopg
 
 from wsdbatch.common import settings
 from wsdbatch.errors import WsdError
-from wsdbatch.services.daemons import Daemon, wait_for
+from wsdbatch.services.daemons import Daemon
+from wsdbatch.services.hosts import data_locked
 from wsdbatch.services.programs import program
 
 NAME = "wsdbatch"  # of the database and of its owner, a role with no special rights
@@ -41,32 +41,26 @@ def account() -> pwd.struct_passwd:
 
 
 def start(daemon: Daemon, sockets: Path) -> None:
-    data = daemon.folder / "postgres"
-    if not data.exists():
-        _initialise(data)
-    _clear_up_after_crash(data, sockets)
-    options = SETTINGS | {"unix_socket_directories": sockets}
-    with _handed_over(data) as (path, process_options):
-        command = [program("postgres"), "-D", path, *(f"--{k}={v}" for k, v in options.items())]
-        daemon.start(command, lambda: is_ready(sockets), **process_options)
+    data = daemon.home / "postgres"
+    with data_locked(daemon.home) as lock_descriptor:
+        if is_listening(sockets):
+            raise WsdError(
+                f"the server of another home listens in {sockets}; if that home was moved from "
+                f"{daemon.home}, run `wsdbatch down` with WSDBATCH_HOME set to its new place"
+            )
+        if not data.exists():
+            _initialise(data)
+        # With our lock taken, PostgreSQL's own are stale. It would judge them by a process id,
+        # which after a crash or in a copied home may be that of a live process.
+        for stale_lock in data / "postmaster.pid", *sockets.glob("*.lock"):
+            stale_lock.unlink(missing_ok=True)
 
-
-def _clear_up_after_crash(data: Path, sockets: Path) -> None:
-    """Wait for a killed server's processes to go, and then remove its locks.
-
-    PostgreSQL would do the latter itself, but not while nobody has collected the dead process.
-    """
-
-    def all_gone() -> bool:
-        found = (process.info for process in psutil.process_iter(["name", "cwd"]))
-        return {"name": "postgres", "cwd": str(data)} not in found
-
-    if (lock := data / "postmaster.pid").exists() and wait_for(all_gone):
-        with suppress(ValueError, psutil.NoSuchProcess):
-            server = psutil.Process(int(lock.read_text().partition("\n")[0]))
-            if server.status() == psutil.STATUS_ZOMBIE:
-                for stale in lock, *sockets.glob("*.lock"):
-                    stale.unlink()
+        server_settings = SETTINGS | {"unix_socket_directories": sockets}
+        arguments = [f"--{name}={value}" for name, value in server_settings.items()]
+        with _handed_over(data) as (path, options):
+            options["pass_fds"] = [*options.get("pass_fds", []), lock_descriptor]
+            command = [program("postgres"), "-D", path, *arguments]
+            daemon.start(command, lambda: is_ready(sockets), **options)
 
 
 def _initialise(data: Path) -> None:
@@ -115,4 +109,13 @@ def _run(command: list[Any], given: str, options: dict[str, Any]) -> None:
 
 
 def is_ready(sockets: Path) -> bool:
-    return psycopg.pq.PGconn.ping(url(sockets).encode()) == psycopg.pq.Ping.OK
+    return _ping(sockets) == psycopg.pq.Ping.OK
+
+
+def is_listening(sockets: Path) -> bool:
+    """Also while it starts or stops."""
+    return _ping(sockets) in (psycopg.pq.Ping.OK, psycopg.pq.Ping.REJECT)
+
+
+def _ping(sockets: Path) -> int:
+    return psycopg.pq.PGconn.ping(url(sockets).encode())

@@ -6,6 +6,8 @@ import signal
 import socket
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,8 +17,10 @@ from wsdbatch.common.checksums import sign
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import WsdError
 from wsdbatch.services import postgres
-from wsdbatch.services.daemons import Daemon, wait_for
+from wsdbatch.services.daemons import Daemon
+from wsdbatch.services.hosts import refuse_home_of_other_host
 from wsdbatch.services.programs import program
+from wsdbatch.services.waiting import wait_for
 from wsdbatch.store.database import open_engine, upgrade
 
 MAX_DEFAULT_WORKERS = 8  # each may hold a word space in memory
@@ -30,21 +34,28 @@ def default_workers() -> int:
 class PrivateServices:
     def __init__(self, home: Path) -> None:
         self.home = home
-        self.postgres = Daemon("postgres", home, signal.SIGINT)
-        self.valkey = Daemon("valkey", home, signal.SIGKILL)
-        self.workers = Daemon("workers", home, signal.SIGKILL)
-        self._worker_count = home / "workers.count"
         # A socket's path has 107 bytes at most, so it cannot be under the home.
         stem = f"/tmp/wsdbatch-{os.geteuid()}-{sign(str(home))[:12]}"
         self._database_sockets = Path(f"{stem}-postgres")
-        self._broker_socket = Path(f"{stem}-valkey", "socket")
+        self._address_folder = Path(f"{stem}-valkey")
+        self._broker_socket = self._address_folder / "socket"
         self.database_url = postgres.url(self._database_sockets)
         self.broker_url = f"redis+socket://{self._broker_socket}"
+
+        self.postgres = Daemon("postgres", home, self._address_folder, signal.SIGINT)
+        self.valkey = Daemon("valkey", home, self._address_folder, signal.SIGKILL)
+        self.workers = Daemon("workers", home, self._address_folder, signal.SIGKILL)
+        self._in_stopping_order = self.workers, self.valkey, self.postgres
+        self._worker_count = home / "workers.count"
+        self._stopped_mark = home / "stopped"
 
     def start(self, workers: int | None = None) -> None:
         """Start whatever is not running. A number of workers, if given, holds until `stop`."""
         self.home.mkdir(0o700, parents=True, exist_ok=True)
-        with FileLock(self.home / "lock"):
+        with self._in_charge():
+            self._stopped_mark.unlink(missing_ok=True)
+            for daemon in self._in_stopping_order:
+                daemon.stop_misplaced()
             if not self.postgres.process():
                 notice(f"Starting private services in {self.home}; `wsdbatch down` stops them")
                 _private_folder(self._database_sockets, postgres.account().pw_uid)
@@ -61,7 +72,7 @@ class PrivateServices:
 
     def restart_workers(self) -> None:
         """Let them finish their chunks if they can do so soon."""
-        with FileLock(self.home / "lock"):
+        with self._in_charge():
             if process := self.workers.process():
                 process.terminate()
                 wait_for(lambda: self.workers.process() is None, seconds=10)
@@ -72,19 +83,31 @@ class PrivateServices:
         """Stop at once, and say whether anything ran. Queued work stays in the database."""
         if not self.home.exists():
             return False
-        with FileLock(self.home / "lock"):
-            daemons = self.workers, self.valkey, self.postgres
-            ran = any(daemon.process() for daemon in daemons)
-            for daemon in daemons:
-                daemon.stop()
+        with self._in_charge():
+            # First, so that whoever sees the database go also sees why. A full disk may refuse it.
+            with suppress(OSError):
+                self._stopped_mark.touch()
+            ran = [daemon.stop_misplaced() or daemon.stop() for daemon in self._in_stopping_order]
             self._worker_count.unlink(missing_ok=True)
-            for folder in self._database_sockets, self._broker_socket.parent:
-                shutil.rmtree(folder, ignore_errors=True)
-        return ran
+            if not postgres.is_listening(self._database_sockets):
+                for folder in self._database_sockets, self._address_folder:
+                    shutil.rmtree(folder, ignore_errors=True)
+        return any(ran)
+
+    def was_stopped(self) -> bool:
+        """True from a deliberate `stop` until the next `start`, and false after a crash."""
+        return self._stopped_mark.exists()
+
+    @contextmanager
+    def _in_charge(self) -> Iterator[None]:
+        """One command at a time starts or stops services, and only on the host that runs them."""
+        with FileLock(self.home / "lock"):
+            refuse_home_of_other_host(self.home)
+            _private_folder(self._address_folder, os.geteuid())
+            yield
 
     def _start_broker(self) -> None:
         self.valkey.stop()
-        _private_folder(self._broker_socket.parent, os.geteuid())
         options = ["--port", 0, "--unixsocket", self._broker_socket, "--save", ""]
         self.valkey.start([program("valkey-server"), *options], self._broker_answers)
 
@@ -116,6 +139,6 @@ def _private_folder(path: Path, owner: int) -> None:
     if not os.path.lexists(path):
         path.mkdir(0o700)
         os.chown(path, owner, -1)
-    found = path.lstat()
-    if found.st_uid != owner or found.st_mode & 0o077 or not stat.S_ISDIR(found.st_mode):
+    status = path.lstat()
+    if status.st_uid != owner or status.st_mode & 0o077 or not stat.S_ISDIR(status.st_mode):
         raise WsdError(f"{path} is not a private folder of yours; remove it and try again")
