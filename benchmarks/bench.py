@@ -17,8 +17,8 @@ from wsdbatch.jobs.following import finish
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.submission import submit
 from wsdbatch.services.connection import Service
-from wsdbatch.services.daemons import wait_for
 from wsdbatch.services.private import PrivateServices
+from wsdbatch.services.waiting import wait_for
 from wsdbatch.store.results import job_results
 
 
