@@ -7,8 +7,8 @@ import typer
 
 from wsdbatch.cli.options import CORPUS_HELP, Encoding, Image, ImageOption
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
-from wsdbatch.cli.tables import plain
 from wsdbatch.common.progress import notice
+from wsdbatch.common.terminal import printable_line
 from wsdbatch.files.reading import UTF8
 
 app = typer.Typer()
@@ -35,9 +35,9 @@ def reproduce(
     tables = list(zip(described.table, results, strict=True))
     if form is Format.TABLE:
         for table, rows in tables:
-            print(f"\n{plain(table.title)}\n")
+            print(f"\n{printable_line(table.title)}\n")
             show_dicts([c for c in COLUMNS if any(r.get(c) is not None for r in rows)], rows, form)
-            print(f"\n{plain(table.note)}" * bool(table.note))
+            print(f"\n{printable_line(table.note)}" * bool(table.note))
     else:
         everything = [row | {"table": table.title} for table, rows in tables for row in rows]
         show_dicts(["table", *COLUMNS], everything, form)

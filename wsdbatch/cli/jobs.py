@@ -14,6 +14,7 @@ from wsdbatch.inventories.words import parts_of_speech
 
 if TYPE_CHECKING:
     from wsdbatch.services.connection import Service
+from wsdbatch.common.terminal import printable_line
 
 app = typer.Typer()
 app.add_typer(job_group := group("Manage stored jobs."), name="job")
@@ -61,9 +62,10 @@ def methods(form: FormatOption = Format.TABLE) -> None:
         show(["method", "summary", "uses", "params", "help"], rows, form)
         return
     for name, summary, uses, defaults, helps in rows:
-        print(f"{name}: {summary}" + (f" Uses {' and '.join(uses)}." if uses else ""))
+        heading = f"{name}: {summary}" + (f" Uses {' and '.join(uses)}." if uses else "")
+        print(printable_line(heading))
         for key, default in defaults.items():
-            print(f"  {f'{key}={as_typed(default)}':22} {helps[key]}")
+            print(printable_line(f"  {f'{key}={as_typed(default)}':22} {helps[key]}"))
         print()
 
 

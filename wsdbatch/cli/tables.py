@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from wsdbatch.common.terminal import printable_line
 from wsdbatch.methods.parameters import as_typed
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$&<>]")
 _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -26,11 +26,6 @@ _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
 class _Column(NamedTuple):
     cells: list[str]  # the heading first, all of one width
     numeric: bool
-
-
-def plain(text: str) -> str:
-    """Without the characters that a terminal would act on."""
-    return _CONTROL.sub(" ", text)
 
 
 def terminal_lines(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[str]:
@@ -71,7 +66,9 @@ def _columns(
         values = [row[at] for row in rows]
         numbers = [value for value in values if isinstance(value, int | float | Decimal)]
         whole = all(math.isfinite(number) and number == int(number) for number in numbers)
-        cells = [escape(plain(_text(value, 0 if whole else 4))) for value in [name, *values]]
+        cells = [
+            escape(printable_line(_text(value, 0 if whole else 4))) for value in [name, *values]
+        ]
         width, pad = max(map(len, cells)), str.rjust if numbers else str.ljust
         columns.append(_Column([pad(cell, width) for cell in cells], bool(numbers)))
     return columns

@@ -4,11 +4,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from wsdbatch.common.terminal import printable_line, printable_lines
+
 
 def notice(message: str) -> None:
     from tqdm import tqdm  # slow to import, and `status` needs none
 
-    tqdm.write(message, file=sys.stderr)
+    tqdm.write(printable_lines(message), file=sys.stderr)
 
 
 def bar(label: str, items: Iterable[Any] | None = None, **options: Any) -> Any:
@@ -16,4 +18,6 @@ def bar(label: str, items: Iterable[Any] | None = None, **options: Any) -> Any:
     from tqdm import tqdm
 
     interval = 0.2 if sys.stderr.isatty() else 5
-    return tqdm(items, desc=label, delay=1, mininterval=interval, miniters=0, **options)
+    return tqdm(
+        items, desc=printable_line(label), delay=1, mininterval=interval, miniters=0, **options
+    )
