@@ -1,4 +1,5 @@
-# Set WSDBATCH_PASSWORD to letters and digits, then: docker compose up --scale worker=4
+# Set WSDBATCH_PASSWORD and WSDBATCH_SUPERUSER_PASSWORD to different strings of letters and digits,
+# then: docker compose up --scale worker=4
 x-wsdbatch: &wsdbatch
   build: .
   environment:
@@ -11,7 +12,8 @@ services:
     image: postgres:17
     command: -c max_connections=300 -c jit=off -c default_toast_compression=lz4
     environment:
-      POSTGRES_PASSWORD: ${WSDBATCH_PASSWORD:?choose a password}
+      POSTGRES_PASSWORD: ${WSDBATCH_SUPERUSER_PASSWORD:?choose a second password, for the superuser}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8
     configs: [{ source: role, target: /docker-entrypoint-initdb.d/role.sql }]
     ports: ["127.0.0.1:5432:5432"]
     volumes: ["database:/var/lib/postgresql/data"]

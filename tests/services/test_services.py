@@ -1,6 +1,7 @@
 """The schema, the private services and downloads."""
 
 import hashlib
+import re
 import threading
 import zipfile
 from functools import partial
@@ -64,25 +65,55 @@ def test_a_shared_database_of_another_version_names_the_cure(own_wsd):
         assert "newer wsdbatch" in own_wsd("db", "upgrade", status=1).err
 
 
-def test_errors_show_no_password(offline, monkeypatch, tmp_path):
-    with monkeypatch.context() as patch:
-        patch.setenv("WSDBATCH_DATABASE_URL", f"postgresql://me:hunter2@/db?host={tmp_path}")
-        patch.setenv("WSDBATCH_BROKER_URL", f"redis+socket://:hunter2@{tmp_path}/none")
-        error = offline("status", status=1).err
-        patch.setenv("WSDBATCH_BROKER_URL", "redis://:hunter2/x@127.0.0.1:1/0")
-        error += offline("status", status=2).err
-    assert "PostgreSQL" in error
-    assert "hunter2" not in error
+def test_errors_show_no_password(wsd, server, monkeypatch, tmp_path):
+    wsd("up")
+    database, broker = wsd.private.database_url, wsd.private.broker_url
+    with_password = database.replace("@", ":hunter2@")
+    address = server.removeprefix("http://")
+    cases = [
+        (f"postgresql://me:hunter2@/db?host={tmp_path}", broker, 1, "No such file"),
+        (with_password.replace("/wsdbatch?", "/absent?"), broker, 1, '"absent" does not exist'),
+        (database.replace("/wsdbatch?", "/absent?password=hunter2&"), broker, 1, "absent"),
+        (f"postgresql://me:hunter2@{address}x/db", broker, 2, "WSDBATCH_DATABASE_URL must"),
+        (f"mysql://me:hunter2@{address}/db", broker, 2, "WSDBATCH_DATABASE_URL must"),
+        (with_password, f"redis://:hunter2/x@{address}/0", 2, "WSDBATCH_BROKER_URL must"),
+    ]
+    for database_url, broker_url, status, cause in cases:
+        for call in ["status"], ["db", "backup", tmp_path / "backup"]:
+            with monkeypatch.context() as patch:
+                patch.setenv("WSDBATCH_DATABASE_URL", database_url)
+                patch.setenv("WSDBATCH_BROKER_URL", broker_url)
+                printed = wsd(*call, status=status)
+            assert cause in printed.err
+            assert "hunter2" not in printed.out + printed.err
 
 
 def test_compose_is_closed_by_default():
-    services = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+    text = (CHECKOUT / "docker-compose.yml").read_text()
+    # Every variable is required, so none is empty or has a default that everyone knows.
+    filled_in = re.sub(r"\$\{(\w+):\?[^}]+\}", r"<\1>", text)
+    assert "$" not in filled_in
+    compose = yaml.safe_load(filled_in)
+    services, password = compose["services"], "<WSDBATCH_PASSWORD>"
     assert set(services) == {"postgres", "broker", "migrate", "worker"}
     ports = [port for service in services.values() for port in service.get("ports", [])]
     assert [port.split(":")[0] for port in ports] == ["127.0.0.1"] * 2
-    assert services["postgres"]["environment"]["POSTGRES_PASSWORD"].startswith(
-        "${WSDBATCH_PASSWORD:?"
-    )
+    assert not any({"network_mode", "privileged"} & set(service) for service in services.values())
+
+    assert services["postgres"]["environment"] == {
+        "POSTGRES_PASSWORD": "<WSDBATCH_SUPERUSER_PASSWORD>",
+        "POSTGRES_INITDB_ARGS": "--encoding=UTF8",
+    }
+    assert filled_in.count("<WSDBATCH_SUPERUSER_PASSWORD>") == 1
+    role = compose["configs"]["role"]["content"]
+    assert f"create role wsdbatch login password '{password}';" in role
+    assert "superuser" not in role.lower()
+    assert services["broker"]["command"][-2:] == ["--requirepass", password]
+    for client in "migrate", "worker":
+        assert services[client]["environment"] == {
+            "WSDBATCH_DATABASE_URL": f"postgresql://wsdbatch:{password}@postgres/wsdbatch",
+            "WSDBATCH_BROKER_URL": f"redis://:{password}@broker:6379/0",
+        }
 
 
 @pytest.fixture

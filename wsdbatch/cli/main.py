@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -22,7 +23,7 @@ from wsdbatch.cli import (
     sources,
     words,
 )
-from wsdbatch.cli.tables import plain
+from wsdbatch.common.terminal import make_logs_printable, printable_lines
 from wsdbatch.errors import UsageError, WsdError
 
 app = typer.Typer(
@@ -71,13 +72,24 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python spends a tenth of a second on its last collection
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read
+    make_logs_printable()
     try:
-        app(prog_name="wsdbatch")
+        # Standing alone, Typer would print its errors itself, with the user's text as it is.
+        sys.exit(app(prog_name="wsdbatch", standalone_mode=False) or 0)
     except Exception as error:
+        if hasattr(error, "show") and hasattr(error, "exit_code"):  # Typer's, for a wrong call
+            error.show(usage := io.StringIO())
+            _print_error(usage.getvalue())
+            sys.exit(error.exit_code)
         if (message := _explanation(error)) is None:
+            sys.excepthook = lambda *info: _print_error("".join(traceback.format_exception(*info)))
             raise
-        print("Error:", "\n".join(map(plain, message.split("\n"))), file=sys.stderr)
+        _print_error(f"Error: {message}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _print_error(text: str) -> None:
+    print(printable_lines(text.rstrip()), file=sys.stderr)
 
 
 def _explanation(error: Exception) -> str | None:
@@ -86,7 +98,11 @@ def _explanation(error: Exception) -> str | None:
         return str(error)
     import psycopg
 
+    from wsdbatch.store.database import UTF8_CURE, is_encoding_error
+
     cause = getattr(error, "orig", error)
+    if is_encoding_error(cause):
+        return f"the database cannot hold this text, because it is not in UTF8. {UTF8_CURE}"
     if isinstance(cause, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
         return f"PostgreSQL: {cause}"
     if isinstance(cause, psycopg.errors.ForeignKeyViolation):

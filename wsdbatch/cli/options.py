@@ -15,7 +15,8 @@ Job = Annotated[int | None, typer.Argument(help="A job's id", show_default=False
 Wait = Annotated[bool, typer.Option("--wait", help="Follow the work until it ends")]
 RunId = Annotated[int, typer.Argument(help="A run's id, as `wsdbatch results` shows it")]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file  [default: print]")
+    Path | None,
+    typer.Option("--output", "-o", dir_okay=False, readable=False, help="A file  [default: print]"),
 ]
 Parameters = Annotated[
     list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")

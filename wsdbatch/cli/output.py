@@ -13,8 +13,9 @@ from typing import Annotated, Any
 import typer
 
 from wsdbatch.cli import tables
+from wsdbatch.common.terminal import printable_lines
+from wsdbatch.files.output import output_stream
 from wsdbatch.files.reading import UTF8
-from wsdbatch.files.writing import written_whole
 
 
 class Format(StrEnum):
@@ -59,12 +60,14 @@ def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: 
 
 
 def write_lines(lines: Iterable[str], path: Path | None) -> None:
-    text = "".join(f"{line}\n" for line in lines)
+    def ended_lines(is_terminal: bool) -> Iterable[str]:
+        return (f"{printable_lines(line) if is_terminal else line}\n" for line in lines)
+
     if path is None:
-        sys.stdout.write(text)
+        sys.stdout.writelines(ended_lines(sys.stdout.isatty()))
     else:
-        with written_whole(path) as scratch:
-            scratch.write_text(text, UTF8)
+        with output_stream(path) as stream:
+            stream.writelines(line.encode(UTF8) for line in ended_lines(stream.isatty()))
 
 
 def _distinct(columns: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ from wsdbatch.cli.output import Format, FormatOption, show_dicts
 from wsdbatch.common import settings
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
+from wsdbatch.files.output import is_stored_file
 
 app = typer.Typer()
 app.add_typer(db := group("The database's schema, address and backups."), name="db")
@@ -78,12 +79,12 @@ def db_url() -> None:
 
 
 @db.command("backup")
-def db_backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
+def db_backup(file: Annotated[Path, typer.Argument(dir_okay=False, readable=False)]) -> None:
     """Write everything that is stored to one file."""
     from wsdbatch.services.backups import back_up
     from wsdbatch.services.connection import find_service
 
-    if file.exists():
+    if is_stored_file(file):
         raise UsageError(f"{file} exists; a backup never overwrites a file")
     back_up(find_service().engine, file)
     notice(f"Wrote {file}")

@@ -3,26 +3,27 @@
 import os
 import subprocess
 from pathlib import Path
+from typing import IO
 
 from sqlalchemy import Engine, select, text
 
 from wsdbatch.errors import WsdError
-from wsdbatch.files.writing import written_whole
+from wsdbatch.files.output import output_stream
 from wsdbatch.services.programs import program
-from wsdbatch.store.database import schema_revision, upgrade
+from wsdbatch.store.database import require_utf8, schema_revision, upgrade
 from wsdbatch.store.tables import resources
 
 
 def back_up(engine: Engine, path: Path) -> None:
     """One consistent snapshot, also while jobs run. The similarity cache is left out."""
-    with written_whole(path) as scratch:
-        scratch.touch(0o600)
-        options = "--format=custom", "--compress=1", "--no-unlogged-table-data"
-        _run(engine, "pg_dump", *options, f"--file={scratch}")
+    options = "--format=custom", "--compress=1", "--no-unlogged-table-data"
+    with output_stream(path, mode_if_new=0o600) as stream:
+        _run(engine, "pg_dump", *options, output=stream)
 
 
 def restore(engine: Engine, path: Path) -> None:
     """Into a database that holds nothing yet. A backup by an older version is upgraded."""
+    require_utf8(engine)
     with engine.begin() as connection:
         if schema_revision(engine) and connection.scalar(select(resources.c.id).limit(1)):
             raise WsdError(
@@ -45,11 +46,18 @@ def restore(engine: Engine, path: Path) -> None:
         upgrade(engine)
 
 
-def _run(engine: Engine, tool: str, *arguments: str) -> None:
+def _run(engine: Engine, tool: str, *arguments: str, output: IO[bytes] | None = None) -> None:
     # Others can read a process's arguments, but not its environment.
-    url = engine.url._replace(drivername="postgresql", password=None).render_as_string()
-    password = {"PGPASSWORD": engine.url.password} if engine.url.password else {}
-    command = [str(program(tool)), f"--dbname={url}", *arguments]
-    result = subprocess.run(command, env=os.environ | password, capture_output=True, text=True)
+    environment = dict(os.environ)
+    if password := engine.url.normalized_query.get("password", [engine.url.password])[-1]:
+        environment["PGPASSWORD"] = password
+    url = engine.url._replace(drivername="postgresql", password=None)
+    address = url.difference_update_query(["password"]).render_as_string()
+    result = subprocess.run(
+        [str(program(tool)), f"--dbname={address}", *arguments],
+        env=environment,
+        stdout=output or subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
     if result.returncode:
-        raise WsdError(result.stderr.strip())
+        raise WsdError(result.stderr.decode(errors="replace").strip() or f"{tool} was stopped")

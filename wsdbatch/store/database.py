@@ -1,6 +1,7 @@
 """Connections, and the schema's version."""
 
 import errno
+import re
 from pathlib import Path
 
 import psycopg
@@ -17,6 +18,16 @@ MIGRATIONS = next(
 )
 # SQLSTATEs of lost connections and locks, a full disk, too many connections and a shutdown.
 _OUTAGES = ("08", "25P03", "40", "53100", "53300", "57P")
+_ENCODING_ERRORS = (
+    psycopg.errors.UntranslatableCharacter,
+    psycopg.errors.FeatureNotSupported,
+)
+# The same errors arise in any database for a NUL character, and then name no second encoding.
+_ENCODING_NAMED = re.compile(r"no equivalent in encoding|server's encoding|and SQL_ASCII")
+UTF8_CURE = (
+    "Create one with `createdb --encoding=UTF8 --locale=C --template=template0 NAME`, and name it "
+    "in WSDBATCH_DATABASE_URL. `wsdbatch db backup` and `wsdbatch db restore` carry data over"
+)
 
 
 def open_engine(url: str) -> Engine:
@@ -31,6 +42,7 @@ def open_engine(url: str) -> Engine:
         pool_pre_ping=True,
         hide_parameters=True,
         connect_args={
+            "client_encoding": "utf8",  # the server converts, whatever its own encoding
             # A server that is cut off must give an error soon, rather than silence for hours.
             "connect_timeout": 10,
             "keepalives_idle": 10,
@@ -69,9 +81,26 @@ def check_schema(engine: Engine) -> None:
         raise WsdError("the database's schema is missing or old; run `wsdbatch db upgrade`")
 
 
+def require_utf8(engine: Engine) -> None:
+    with engine.connect() as connection:
+        encoding = connection.scalar(text("show server_encoding"))
+    if encoding != "UTF8":
+        raise WsdError(
+            f"the database is in {encoding}, and wsdbatch needs one in UTF8. {UTF8_CURE}"
+        )
+
+
+def is_encoding_error(error: BaseException) -> bool:
+    """Whether a database that is not in UTF8 has met text that it cannot hold or give back."""
+    return isinstance(error, _ENCODING_ERRORS) and _ENCODING_NAMED.search(str(error)) is not None
+
+
 def upgrade(engine: Engine, revision: str = REVISION) -> None:
-    if schema_revision(engine) == revision:
+    current_revision = schema_revision(engine)
+    if current_revision == revision:
         return
+    if not current_revision:
+        require_utf8(engine)
     from alembic import command, config  # slow to import, and seldom needed
 
     settings = config.Config()

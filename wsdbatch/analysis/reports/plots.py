@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from wsdbatch.files.writing import written_whole
+from wsdbatch.files.output import output_stream
 
 Row = Mapping[str, Any]
 
@@ -26,9 +26,11 @@ def plot_table(title: str, metric: str, rows: Sequence[Row]) -> Figure:
     series = defaultdict(list)
     for row in rows:
         series[row["series"]].append(row)
-    for number, (label, own) in enumerate(series.items()):
+    for number, (label, series_rows) in enumerate(series.items()):
         for column, line, marker in ("measured", "-", "o"), ("published", "--", "x"):
-            points = [(row["setting"], row[column]) for row in own if row.get(column) is not None]
+            points = [
+                (row["setting"], row[column]) for row in series_rows if row.get(column) is not None
+            ]
             name = label if column == "measured" else f"{label}, published"
             style: dict[str, Any] = {"color": f"C{number}", "label": name, "linestyle": line}
             if points and not points[0][0]:
@@ -46,5 +48,5 @@ def plot_table(title: str, metric: str, rows: Sequence[Row]) -> Figure:
 
 
 def save(figure: Figure, path: Path) -> None:
-    with written_whole(path) as scratch:
-        figure.savefig(scratch, dpi=150)
+    with output_stream(path) as stream:
+        figure.savefig(stream, format=path.suffix.removeprefix("."), dpi=150)
