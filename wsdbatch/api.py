@@ -88,10 +88,12 @@ def database_url() -> str:
     return connect().database_url
 
 
-def compare(first: int, second: int, *, resamples: int = 10_000, seed: int = 0) -> Row:
+def compare(
+    first: int, second: int, *, resamples: int = 10_000, seed: int = 0, unit: str = "sentence"
+) -> Row:
     """The row of `wsdbatch compare` for two runs' ids."""
     with connect().engine.connect() as connection:
-        return comparison.compare(connection, first, second, resamples, seed).as_dict()
+        return comparison.compare(connection, first, second, resamples, seed, unit=unit).as_dict()
 
 
 def explain(run: int, instance: str) -> list[Row]:

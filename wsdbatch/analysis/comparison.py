@@ -1,24 +1,39 @@
 """Compares two runs on the same instances."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection
 
-from wsdbatch.errors import UsageError
+from wsdbatch.datasets.labels import LEXICAL_SAMPLE
+from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.scoring.scorer import Scores
-from wsdbatch.scoring.significance import mcnemar, paired_bootstrap
+from wsdbatch.scoring.significance import Floats, Integers, mcnemar, paired_bootstrap
+from wsdbatch.scoring.units import Unit
 from wsdbatch.store import resources
 from wsdbatch.store.answers import finished_run
-from wsdbatch.store.datasets import require_gold
+from wsdbatch.store.datasets import load_label_map, require_gold
 from wsdbatch.store.results import query
 
-_ANSWERS = """
-    select lemma, pos, credit, (label is not null)::int
+_INSTANCES = """
+    select number, lemma, pos, sentence, passage, item
     from answers join instances on number = instance and dataset_id = :dataset_id
     where run_id = :run_id order by instance
 """
+_OUTCOMES = """
+    select credit, (label is not null)::int from answers where run_id = :run_id order by instance
+"""
+
+
+class _Instance(NamedTuple):
+    number: int
+    lemma: str
+    pos: str
+    sentence: int
+    passage: int
+    item: str  # its document; in a lexical sample, its word
 
 
 class WordChange(NamedTuple):
@@ -34,8 +49,10 @@ class Comparison(NamedTuple):
     lost: list[WordChange]
 
     def as_dict(self) -> dict[str, Any]:
-        gained, lost = ({f"{w.lemma}.{w.pos}": w.change for w in words} for words in self[1:])
-        return self.summary | {"gained": gained, "lost": lost}
+        return self.summary | {
+            "gained": {f"{word.lemma}.{word.pos}": word.change for word in self.gained},
+            "lost": {f"{word.lemma}.{word.pos}": word.change for word in self.lost},
+        }
 
 
 def compare(
@@ -45,33 +62,85 @@ def compare(
     resamples: int = 10_000,
     seed: int = 0,
     words: int = 10,
+    unit: str = Unit.SENTENCE,
 ) -> Comparison:
     """Differences are the first run's score less the second's."""
-    runs = [finished_run(connection, run_id) for run_id in (first, second)]
-    _require_same_instances(connection, *runs)
-    require_gold(connection, runs[0].dataset_id, "compare")
-    rows = [query(connection, _ANSWERS, run_id=r.id, dataset_id=r.dataset_id).values for r in runs]
-    one, other = (np.array([row[2:] for row in own], float) for own in rows)
-    f1s = [Scores.of(len(own), own[:, 1].sum(), own[:, 0].sum()).f1 for own in (one, other)]
-    summary: dict[str, Any] = {"first": first, "second": second, "total": len(one)}
-    summary |= {"first_f1": float(f1s[0]), "second_f1": float(f1s[1])}
-    summary |= paired_bootstrap(one, other, resamples, seed)._asdict()
-    summary |= mcnemar(one[:, 0], other[:, 0])._asdict()
+    if unit not in list(Unit):
+        raise UnknownNameError("unit", unit, Unit)
+    first_run, second_run = finished_run(connection, first), finished_run(connection, second)
+    _require_same_instances(connection, first_run, second_run)
+    dataset_id = first_run.dataset_id
+    require_gold(connection, dataset_id, "compare")
 
-    totals = Counter((lemma, pos) for lemma, pos, *_ in rows[0])
-    changes = dict.fromkeys(totals, 0.0)
-    for (lemma, pos, *_), change in zip(rows[0], (one - other)[:, 0].tolist(), strict=True):
-        changes[lemma, pos] += change
-    ranked = [WordChange(*word, totals[word], round(change, 9)) for word, change in changes.items()]
-    ranked.sort(key=lambda word: -abs(word.change))
-    gained, lost = ([word for word in ranked if sign * word.change > 0][:words] for sign in (1, -1))
-    return Comparison(summary, gained, lost)
+    rows = query(connection, _INSTANCES, run_id=first, dataset_id=dataset_id).values
+    instances = [_Instance(*row) for row in rows]
+    is_lexical_sample = load_label_map(connection, dataset_id).style == LEXICAL_SAMPLE
+    groups = _group_numbers(instances, Unit(unit), is_lexical_sample)
+    first_outcomes, second_outcomes = _outcomes(connection, first), _outcomes(connection, second)
+    first_credits, second_credits = first_outcomes[:, 0], second_outcomes[:, 0]
+    summary = {
+        "first": first,
+        "second": second,
+        "total": len(instances),
+        "first_f1": _f1(first_outcomes),
+        "second_f1": _f1(second_outcomes),
+        **paired_bootstrap(
+            first_outcomes, second_outcomes, resamples, seed, groups=groups
+        )._asdict(),
+        **mcnemar(first_credits, second_credits, groups)._asdict(),
+        "unit": str(unit),
+        "units": int(groups.max()) + 1,
+    }
+    changes = _word_changes(instances, first_credits - second_credits)
+    gained = [word for word in changes if word.change > 0]
+    lost = [word for word in changes if word.change < 0]
+    return Comparison(summary, gained[:words], lost[:words])
+
+
+def _outcomes(connection: Connection, run_id: int) -> Floats:
+    """A row (credit, attempted) for each instance."""
+    return np.array(
+        [tuple(row) for row in query(connection, _OUTCOMES, run_id=run_id).values], float
+    )
+
+
+def _f1(outcomes: Floats) -> float:
+    credit, attempted = outcomes.sum(axis=0)
+    return float(Scores.of(len(outcomes), attempted, credit).f1)
+
+
+def _group_numbers(instances: Sequence[_Instance], unit: Unit, is_lexical_sample: bool) -> Integers:
+    def group_of(instance: _Instance) -> Hashable:
+        match unit:
+            case Unit.INSTANCE:
+                return instance.number
+            case Unit.SENTENCE:
+                return instance.sentence
+            case Unit.WORD:
+                return instance.lemma, instance.pos
+            case Unit.DOCUMENT:  # a lexical sample does not say where its contexts are from
+                return instance.passage if is_lexical_sample else instance.item
+
+    numbers: dict[Hashable, int] = {}
+    return np.array(
+        [numbers.setdefault(group_of(instance), len(numbers)) for instance in instances]
+    )
+
+
+def _word_changes(instances: Sequence[_Instance], changes: Floats) -> list[WordChange]:
+    """The largest first."""
+    totals = Counter((instance.lemma, instance.pos) for instance in instances)
+    sums: dict[tuple[str, str], float] = defaultdict(float)
+    for instance, change in zip(instances, changes.tolist(), strict=True):
+        sums[instance.lemma, instance.pos] += change
+    words = [WordChange(*word, totals[word], round(change, 9)) for word, change in sums.items()]
+    return sorted(words, key=lambda word: -abs(word.change))
 
 
 def _require_same_instances(connection: Connection, first: Any, second: Any) -> None:
-    one, other = (resources.by_id(connection, run.dataset_id) for run in (first, second))
-    if one.checksum != other.checksum:
-        cause = f"run {first.id} is on {one.name} and run {second.id} on {other.name}"
+    first_set, second_set = (resources.by_id(connection, run.dataset_id) for run in (first, second))
+    if first_set.checksum != second_set.checksum:
+        cause = f"run {first.id} is on {first_set.name} and run {second.id} on {second_set.name}"
     elif first.pos != second.pos:
         covers = " and ".join(f"run {run.id} covers {','.join(run.pos)}" for run in (first, second))
         cause = f"{covers}; `submit` and `answers import` both take --pos"

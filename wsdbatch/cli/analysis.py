@@ -8,8 +8,9 @@ import typer
 
 from wsdbatch.cli.options import Image, ImageOption, RunId
 from wsdbatch.cli.output import Format, FormatOption, show, show_dicts, write_lines
-from wsdbatch.cli.tables import plain
 from wsdbatch.common.progress import notice
+from wsdbatch.common.terminal import printable_line
+from wsdbatch.scoring.units import Unit
 
 app = typer.Typer()
 
@@ -18,6 +19,9 @@ app = typer.Typer()
 def compare(
     first: RunId,
     second: RunId,
+    unit: Annotated[
+        Unit, typer.Option(case_sensitive=False, help="What the tests take to be independent")
+    ] = Unit.SENTENCE,
     resamples: Annotated[int, typer.Option(min=100, max=10**6)] = 10_000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     words: Annotated[int, typer.Option(min=0, help="How many to list each way")] = 10,
@@ -28,18 +32,16 @@ def compare(
     from wsdbatch.services.connection import connect
 
     with connect().engine.connect() as connection:
-        found = comparison.compare(connection, first, second, resamples, seed, words)
+        compared = comparison.compare(connection, first, second, resamples, seed, words, unit)
     if form.is_for_programs:
-        row = found.as_dict()
+        row = compared.as_dict()
         show_dicts(list(row), [row], form)
         return
-    show_dicts(list(found.summary), [found.summary], form)
-    p = found.summary["bootstrap_p"]
-    notice(
-        f"The difference is {'' if p < 0.05 else 'not '}significant at 0.05; the interval is 95%."
-    )
+    show_dicts(list(compared.summary), [compared.summary], form)
+    verdict = "significant" if compared.summary["bootstrap_p"] < 0.05 else "not significant"
+    notice(f"The difference is {verdict} at 0.05, resampling {unit}s; the interval is 95%.")
     print()
-    show(comparison.WordChange._fields, [*found.gained, *found.lost], form)
+    show(comparison.WordChange._fields, [*compared.gained, *compared.lost], form)
 
 
 @app.command()
@@ -73,7 +75,9 @@ def explain(
 @app.command()
 def report(
     jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")],
-    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("report.html"),
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, readable=False)] = Path(
+        "report.html"
+    ),
     plots: Annotated[
         Path | None, typer.Option(file_okay=False, help="A folder for the plots")
     ] = None,
@@ -103,6 +107,9 @@ def _paragraph(text: str, indent: str = "") -> None:
     if text:
         print(
             textwrap.fill(
-                plain(text), 100, initial_indent=indent, subsequent_indent=" " * len(indent)
+                printable_line(text),
+                100,
+                initial_indent=indent,
+                subsequent_indent=" " * len(indent),
             )
         )

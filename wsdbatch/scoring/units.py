@@ -1,0 +1,10 @@
+"""The groups of instances that a significance test can take to be independent."""
+
+from enum import StrEnum
+
+
+class Unit(StrEnum):
+    INSTANCE = "instance"
+    SENTENCE = "sentence"  # in a lexical sample, a context has one sentence with a target
+    DOCUMENT = "document"
+    WORD = "word"
