@@ -6,19 +6,26 @@ from pathlib import Path
 from wsdbatch.errors import DownloadError, UsageError
 
 # Of a repository, only these are fetched: it may hold the same weights in five formats.
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 _NEEDED = (
     *("config.json", "model*.safetensors*"),
-    *("tokenizer*", "*tokens*.json", "vocab.*", "merges.txt", "*.model"),
+    *("tokenizer*", "*tokens*.json", "merges.txt", *_VOCABULARIES),
 )
 
 
 def encoder_files(name: str) -> list[Path]:
     folder = Path(name) if Path(name).is_absolute() else _downloaded(name)
     listed = sorted(folder.iterdir()) if folder.is_dir() else []
-    files = [f for f in listed if f.is_file() and any(fnmatch(f.name, kind) for kind in _NEEDED)]
+    files = [path for path in listed if path.is_file() and _matches(path, _NEEDED)]
     if not any(file.suffix == ".safetensors" for file in files):
         raise UsageError(f"{name} has no model.safetensors, which `save_pretrained` writes")
+    if not any(_matches(file, _VOCABULARIES) for file in files):
+        raise UsageError(f"{name} has no tokenizer; its `save_pretrained` writes tokenizer.json")
     return files
+
+
+def _matches(path: Path, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatch(path.name, pattern) for pattern in patterns)
 
 
 def _downloaded(name: str) -> Path:

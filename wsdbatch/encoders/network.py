@@ -11,12 +11,14 @@ import numpy as np
 import torch
 import transformers
 
+from wsdbatch.encoders.checks import check_tokenizer, check_weights
 from wsdbatch.encoders.spans import Span, Vectors, whole
 from wsdbatch.errors import FileFormatError, WsdError
 
 LAYERS = 4  # the last ones, whose mean is a token's vector
 LONGEST_INPUT = 256  # tokens; more adds time, and little else
 BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+ROUNDING_ERROR = 1e-5  # as a share of a vector's length
 
 
 class _Reading(NamedTuple):
@@ -36,12 +38,23 @@ class Network:
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
-            model = transformers.AutoModel.from_pretrained(folder, dtype=dtype, **options)
+            model, loading_report = transformers.AutoModel.from_pretrained(
+                folder,
+                dtype=dtype,
+                output_loading_info=True,
+                ignore_mismatched_sizes=True,  # so that the report names them
+                **options,
+            )
+            check_weights(loading_report)
+            check_tokenizer(self._tokenizer, model.get_input_embeddings().weight.shape[0])
             self._model = model.to(self._device).eval()
             # Some models keep their first two positions for padding.
             positions = getattr(model.config, "max_position_embeddings", LONGEST_INPUT) - 2
             self._limit = min(self._tokenizer.model_max_length, positions, LONGEST_INPUT)
             self([whole("a trial")])
+            self._check_sees_later_words()
+        except WsdError as error:
+            raise FileFormatError(folder, None, str(error)) from None
         except Exception as error:  # each kind of model fails in its own way
             raise FileFormatError(folder, None, f"not a text encoder: {error}") from error
 
@@ -61,17 +74,30 @@ class Network:
             raise WsdError("the model gives numbers too large to store in half precision")
         return vectors.astype(np.float32)
 
+    def _check_sees_later_words(self) -> None:
+        """A word's sense often shows only in what follows it, which GPT and its like never see."""
+        ids, _ = self._tokenise("the bank of the river was steep and wet")
+        other_ids, _ = self._tokenise("she paid money into her account at noon today")
+        kept = len(ids) // 2
+        other_ending = tuple(ids[:kept] + (other_ids[1:] * len(ids))[: len(ids) - kept])
+        before, after = (self._states([tokens])[0, :kept] for tokens in (tuple(ids), other_ending))
+        if np.linalg.norm(after - before) <= ROUNDING_ERROR * np.linalg.norm(before):
+            raise WsdError(
+                "the model cannot see the words after a target, as it reads only from left to "
+                "right; use one that reads both ways, such as BERT or RoBERTa"
+            )
+
     def _tokenise(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        found = self._tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
-        return found["input_ids"], found["offset_mapping"]
+        tokens = self._tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
+        return tokens["input_ids"], tokens["offset_mapping"]
 
     def _reading(self, span: Span, ids: list[int], offsets: list[tuple[int, int]]) -> _Reading:
         """A text that is too long is read in a window, with the span near its middle.
 
         Windows start at fixed steps, so that neighbouring words share one.
         """
-        body = [at for at, (start, stop) in enumerate(offsets) if stop > start] or [0]
-        inside = [at for at in body if offsets[at][0] < span.stop and offsets[at][1] > span.start]
+        body = [index for index, (start, stop) in enumerate(offsets) if stop > start] or [0]
+        inside = [i for i in body if offsets[i][0] < span.stop and offsets[i][1] > span.start]
         inside = inside or body  # the tokenizer drops some characters
         opening, closing = ids[: body[0]], ids[body[-1] + 1 :]
         width = self._limit - len(opening) - len(closing)
@@ -88,7 +114,7 @@ class Network:
         """Of inputs of one length, so that nothing is spent on padding."""
         for length, group in groupby(sorted(inputs, key=len), len):
             alike, size = list(group), max(BATCH_TOKENS[self._device] // length, 1)
-            yield from (alike[at : at + size] for at in range(0, len(alike), size))
+            yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
     @torch.inference_mode()
     def _states(self, batch: list[tuple[int, ...]]) -> Vectors:
