@@ -14,6 +14,7 @@ from celery import current_app, shared_task, signals
 from sqlalchemy.exc import DBAPIError
 from wsdbatch.workers.heartbeat import Heartbeat
 
+from wsdbatch.common.terminal import make_logs_printable
 from wsdbatch.queue import leases
 from wsdbatch.queue.broker import WAKE_TASK, queue_of
 from wsdbatch.queue.watchdog import time_limit_message
@@ -63,6 +64,8 @@ def _free_lease_of_dead_process(task_id: str, exception: BaseException, **_: Any
 
 
 @signals.worker_process_init.connect  # type: ignore[untyped-decorator]
-def _leave_connections_to_parent(**_: Any) -> None:
-    if _worker.cache_info().currsize:  # this process was forked
+def _prepare_process(**_: Any) -> None:
+    if _worker.cache_info().currsize:  # it was forked, and its parent's connections are not its own
         _worker().engine.dispose(close=False)
+    else:
+        make_logs_printable()

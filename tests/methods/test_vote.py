@@ -64,13 +64,14 @@ def test_lins_matrix(small):
 
 
 def test_mobys_matrix(small):
-    source = thesaurus(weighted=False, bank={"shore": 1})
+    source, context = thesaurus(weighted=False, bank={"shore": 1}), ("land", "loan")
     bank, shore = (
-        np.array([overlaps(small, row, column).max() for column in ("river", "money")])
+        np.array([overlaps(small, row, column).max() for column in context])
         for row in ("bank", "shore")
     )
     cosine = bank @ shore / np.linalg.norm(bank) / np.linalg.norm(shore)
-    assert related(PAPER, source, "river bank money", small) == pytest.approx({"shore": cosine})
+    assert 0 < cosine < 1
+    assert related(PAPER, source, "land bank loan", small) == pytest.approx({"shore": cosine})
 
 
 def test_a_space_in_context(small):

@@ -19,7 +19,7 @@ def test_celerys_own_settings_change_nothing(own_wsd, tmp_path):
     out, err = own_wsd.spawn(
         "submit", "semcor-sample", "random", "--pos", "r", "--wait"
     ).communicate(timeout=120)
-    assert " done " in out
+    assert " done " in out, err
     assert "broker" not in err
 
 
@@ -43,9 +43,9 @@ def tls_broker(programs, tmp_path):
 def test_tls_checks_the_certificate_and_its_name(tls_broker, capsys):
     port, trusted = tls_broker
     client = redis.Redis("127.0.0.1", port, ssl=True, ssl_ca_certs=str(trusted))
-    for url in f"127.0.0.1:{port}/0", f"localhost:{port}/0?ssl_ca_certs={trusted}":
+    for url in f"127.0.0.1:{port}/1", f"localhost:{port}/0?ssl_ca_certs={trusted}":
         Broker(f"rediss://{url}").wake("code", 1)
         assert "certificate verify failed" in capsys.readouterr().err
-    assert client.llen(queue_of("code")) == 0
+    assert client.info("keyspace") == {}
     Broker(f"rediss://127.0.0.1:{port}/0?ssl_ca_certs={trusted}").wake("code", 1)
     assert client.llen(queue_of("code")) == 1

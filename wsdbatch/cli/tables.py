@@ -17,9 +17,9 @@ from operator import methodcaller
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
+from wsdbatch.common.terminal import printable_line
 from wsdbatch.methods.parameters import as_typed
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NUMBERS = (int, float, Decimal)
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$&<>]")
 _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
@@ -55,7 +55,7 @@ class _Column:
         self.has_values |= any(value is not None for value in values)
         self.has_numbers |= bool(numbers)
         self.has_fractions |= not all(math.isfinite(n) and n == int(n) for n in numbers)
-        cells = [escape(plain(_text(value))) for value in values]
+        cells = [escape(printable_line(_text(value))) for value in values]
         self.widest = max(self.widest, *map(len, cells))
         self.widest_if_whole = max(self.widest_if_whole, *map(len, map(_without_decimals, cells)))
         return cells
@@ -79,11 +79,6 @@ class _Table(NamedTuple):
     columns: list[_Column]
     heading: Sequence[str]
     body: Iterator[Sequence[str]]  # each cell is as wide as its column
-
-
-def plain(text: str) -> str:
-    """Without the characters that a terminal would act on."""
-    return _CONTROL.sub(" ", text)
 
 
 def terminal_lines(names: Sequence[str], rows: Rows, hide_empty: bool = False) -> Iterator[str]:
@@ -114,7 +109,7 @@ def latex_lines(names: Sequence[str], rows: Rows, hide_empty: bool = False) -> I
 def _aligned(
     names: Sequence[str], rows: Rows, escape: Callable[[str], str], hide_empty: bool
 ) -> Iterator[_Table]:
-    columns = [_Column(escape(plain(name))) for name in names]
+    columns = [_Column(escape(printable_line(name))) for name in names]
     remaining = iter(rows)
     with SpooledTemporaryFile(max_size=2**20) as waiting:
         while batch := list(islice(remaining, ROWS_AT_ONCE)):

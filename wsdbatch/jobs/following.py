@@ -146,9 +146,10 @@ class _Follower:
             self._say(f"Job {self._job_id} is waiting: {job['waiting_for']}")
 
     def _revive(self) -> None:
+        """Shared services have a supervisor of their own."""
         if private := self._service.private:
             workers_were_dead = private.workers.process() is None
-            self._service.revive()
+            private.revive()
             self._restarts += workers_were_dead and private.workers.process() is not None
             if self._restarts > MOST_RESTARTS:
                 raise WsdError(f"the workers keep dying as they start; see {private.workers.log}")

@@ -3,7 +3,6 @@
 from functools import cache
 
 from wsdbatch.common import settings
-from wsdbatch.errors import WsdError
 from wsdbatch.queue.broker import Broker
 from wsdbatch.services.private import PrivateServices
 from wsdbatch.store.database import check_schema, open_engine
@@ -15,14 +14,6 @@ class Service:
         self.database_url = database_url
         self.engine = open_engine(database_url)
         self.private: PrivateServices | None = None
-
-    def revive(self) -> None:
-        """Start any private service that has died. Shared ones have a supervisor of their own."""
-        if self.private is None:
-            return
-        if self.private.was_stopped():
-            raise WsdError("the services were stopped; `wsdbatch resume` goes on with the work")
-        self.private.start()
 
 
 open_service = cache(Service)  # one pool of connections for each database
