@@ -8,6 +8,8 @@ from celery import Celery
 class _Celery(Celery):  # type: ignore[misc]
     """Celery prefers `CELERY_BROKER_URL` to its own settings. That is another program's broker."""
 
+    backend_cls = "disabled"  # whatever `CELERY_RESULT_BACKEND` says
+
     def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
         return super().connection_for_read(url or self.conf.wsdbatch_broker_url, **options)
 
@@ -16,9 +18,8 @@ class _Celery(Celery):  # type: ignore[misc]
 
 
 def make_app(broker_url: str) -> Any:
-    # The loader and the backend are named for the same reason, and the user's own Celery app, if
-    # this runs in a program that has one, stays the current one.
-    app = _Celery("wsdbatch", loader="app", backend="disabled", fixups=[], set_as_current=False)
+    # With its loader named, `CELERY_LOADER` has no say. A program's own app stays the current one.
+    app = _Celery("wsdbatch", loader="app", fixups=[], set_as_current=False)
     app.conf.update(
         wsdbatch_broker_url=broker_url,
         broker_url=broker_url,
