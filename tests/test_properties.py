@@ -18,7 +18,9 @@ from wsdbatch.inventories.words import Word
 from wsdbatch.methods.baselines import RandomSense
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.vote.method import Vote
-from wsdbatch.scoring.files import read_answers, read_key
+from wsdbatch.scoring.answer_key import AnswerKey, GoldInstance
+from wsdbatch.scoring.files import read_key
+from wsdbatch.scoring.marking import mark_answers
 from wsdbatch.scoring.scorer import GRAINS
 from wsdbatch.spaces import counting
 from wsdbatch.text.instances import Example
@@ -56,8 +58,9 @@ def unified(sentences):
 def test_keys_and_answers_round_trip(save, tags, layout):
     path = save([[f"t{n}", *own] for n, own in enumerate(tags)], layout)
     assert [list(line.tags) for line in read_key(path)] == tags
-    answers = read_answers(path, [(None, f"t{n}") for n in range(len(tags))])
-    assert list(answers.weights.values()) == [dict.fromkeys(own, 1 / len(own)) for own in tags]
+    key = AnswerKey([GoldInstance(None, f"t{n}", (SENSES[0],)) for n in range(len(tags))], {})
+    weights = [answer.weights for answer in mark_answers(path, key).answers.values()]
+    assert weights == [dict.fromkeys(own, 1 / len(own)) for own in tags]
 
 
 @given(st.lists(st.text("aZ&<é'😀", min_size=1), max_size=5))

@@ -80,6 +80,22 @@ def test_a_token_that_is_spelled_otherwise_moves_no_other(lexicon, write):
     assert [row[1:4] for row in found([path], lexicon)] == [(7, 10, "dog"), (21, 24, "cat")]
 
 
+@pytest.mark.parametrize("text", ["A dog.\n\ufeffThe cat ran", "\ufeffA dog \ufeffand\ufeff a cat"])
+def test_a_byte_order_mark_inside_a_file_is_one_character(lexicon, write, text):
+    path = write("joined.txt", text)
+    words = [path.read_text("utf-8-sig")[row[1] : row[2]] for row in found([path], lexicon)]
+    assert words[:2] == ["dog", "cat"]
+
+
+def test_what_is_not_read_is_counted(lexicon, write, capsys):
+    write("texts/b.pdf", "")
+    records = '{"text": "a dog", "label": 1}\n\ufeff{"text": "a cat", "label": 2}'
+    assert len(found([write("texts/a.jsonl", records).parent], lexicon)) == 2
+    notices = capsys.readouterr().err
+    assert "the field 'label' of JSON records (2 times)" in notices
+    assert "1 other file in the folder: 'b.pdf'" in notices
+
+
 def test_notes_may_start_with_a_tag(lexicon, write):
     assert found([write("chat.txt", "<zorp> the dog")], lexicon)[0][3] == "dog"
 

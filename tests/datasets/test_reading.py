@@ -99,7 +99,6 @@ def test_a_folder_with_its_key_and_gzip(read, write, lexicon):
         (TINY_XML.replace('"t1"', '"t0"'), TINY_KEY, "line 11: the id 't0' was already used"),
         (TINY_XML.replace(' lemma="dog"', ""), TINY_KEY, "line 11: <instance> has no lemma"),
         (TINY_XML.replace('"VERB">bark', '"DET">bark'), TINY_KEY, "line 12: .*'DET'"),
-        (TINY_XML, None, "line 8: 5 instances have no gold sense.*--key"),
         (TINY_XML, "", "tiny.key: the key is empty"),
         (TINY_XML, TINY_KEY.replace("t2", "t9"), "tiny.key, line 3: .*names no instance"),
         (TINY_XML, TINY_KEY.replace("t0", "t9"), "tiny.key, line 1: .*names no instance"),

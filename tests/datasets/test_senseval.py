@@ -121,6 +121,12 @@ def test_a_key_that_changed_its_meaning_is_not_right_twice(read, write):
     )
 
 
+def test_a_key_map_may_have_spaces_in_its_labels(read, write):
+    keymap = write("own", "1 a\tbank%1:14:00::")
+    label_map = read("<head>bank</head>", labels=["1 a"], keymaps=[keymap]).label_map
+    assert label_map.labels == {"bank%1:14:00::": "1 a"}
+
+
 def test_vector_files_round_trip(read, write, lexicon):
     labels = "bank%1:14:00::", "P"
     (instance,) = read("A work-day. A <head>Bank</head>!", labels=labels).instances(9)

@@ -90,7 +90,7 @@ def test_wrong_calls(offline, write):
     assert "no line answers" in offline("score", write("a", "a%1:00:00:: t1"), key, status=1).err
     assert "sense/weight" in offline("score", write("a", "t1,a%1:00:00::,0.9"), key, status=1).err
     assert "name the columns" in offline("score", write("a", "t1,a,a%1:00:00::"), key, status=1).err
-    assert "no whole sense key" in offline("score", write("a", "t1 a%1:0"), key).err
+    assert "not senses" in offline("score", write("a", "t1 a%1:0"), key, status=1).err
     assert "--sensemap" in offline("score", key, key, "--grain", "coarse", status=2).err
 
 

@@ -55,6 +55,14 @@ def test_a_moby_line_belongs_to_its_first_word(write):
         ("0.5,bus,car\n0.25,van,car", "line 1"),
         ("car,bus,90%", "line 1"),
         ("car,bus,-1\n", "line 1"),
+        ('car,bus,"1,200"\ncar,van,3', "line 1: the weight '1,200' could be 1200 or 1.200"),
+        ("word,neighbour,count\ncar,bus,1,200", "line 2: it has more than 3 cells"),
+        ("word,neighbour,distance\ncar,bus,0.5", "line 1: .*'distance'"),
+        ("headword,sense,definition\nbank,1,river edge", "line 1: it is a dictionary"),
+        ("word\tdefinition\nbank\tshore", "line 1: it is a dictionary"),
+        ("bank: a financial institution\ndog: an animal that barks", "dictionary"),
+        ("bank\t1\tsloping land, especially beside a body of water", "dictionary"),
+        ("t0,bank%1:14:00::", "line 1: it has sense keys"),
         ("car,van,high\ncar,bus,0.5\n", "line 1"),
     ],
 )
@@ -73,6 +81,45 @@ def test_other_ways_to_list_words(write, content):
 def test_a_column_for_the_part_of_speech(write):
     rows = "word,pos,neighbour,weight\nrun,noun,trip,2\nrun,v,jog,3"
     assert read(write("t.csv", rows)) == {("run", "n"): [("trip", 2)], ("run", "v"): [("jog", 3)]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,pos,neighbour\nrun,n,trip\nrun,v,jog\nrun,v,trot",
+        "Neighbour;POS;Word;Note\ntrip;NOUN;run;\njog;VERB;run;sure\ntrot;VERB;run;",
+        "word,pos,neighbour,rank\nrun,n,trip,1\nrun,v,trot,2\nrun,v,jog,1",
+        "run,n,trip\nrun,v,jog,trot",
+        "run\ttrip\tn\nrun\tjog\tv\nrun\ttrot\tv",
+        "run n trip 1\nrun v jog 1\nrun v trot 1",
+    ],
+)
+def test_a_part_of_speech_is_no_neighbour(write, content):
+    expected = {("run", "n"): [("trip", 1)], ("run", "v"): [("jog", 1), ("trot", 1)]}
+    assert read(write("t.csv", content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "written", "weights"),
+    [
+        ("count", ["1,200", "3"], [1200, 3]),
+        ("frequency", ["1.200", "3"], [1200, 3]),
+        ("weight", ["1,200", "0.5"], [1200, 0.5]),
+        ("weight", ["1,200,000", "1,200"], [1_200_000, 1200]),
+        ("weight", ["1,250", "0,5"], [1.25, 0.5]),
+        ("weight", ["1.200,5", "1.200"], [1200.5, 1200]),
+        ("weight", ["1 200", "1.250"], [1200, 1.25]),
+    ],
+)
+def test_thousands_and_decimals(write, header, written, weights):
+    content = f'word,neighbour,{header}\ncar,bus,"{written[0]}"\ncar,van,"{written[1]}"'
+    assert [weight for _, weight in read(write("t.csv", content))["car", ""]] == weights
+
+
+@pytest.mark.parametrize("content", ["car,bus,0.5\ncar,tea,-0.1", LIN.replace("0.25", "-0.1")])
+def test_a_negative_weight_is_no_neighbour(write, capsys, content):
+    assert read(write("t.txt", content)) == {("car", ""): [("bus", 0.5)]}
+    assert "1 neighbour with a negative weight" in capsys.readouterr().err
 
 
 def test_a_number_among_words_is_a_word(write):

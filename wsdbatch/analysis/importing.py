@@ -7,14 +7,13 @@ from sqlalchemy import Engine, insert, select
 
 from wsdbatch.catalogue import loading
 from wsdbatch.common.checksums import sign
-from wsdbatch.common.progress import notice
-from wsdbatch.datasets.labels import UNIFIED
+from wsdbatch.datasets.answers import KeyedInstance, mark_for_dataset
 from wsdbatch.errors import UsageError
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Answer
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.methods.registry import method_names
 from wsdbatch.queue.planning import create_job, finish_job
-from wsdbatch.scoring.files import read_answers
 from wsdbatch.scoring.scorer import credits
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.datasets import load_label_map, present_parts_of_speech, require_gold
@@ -38,21 +37,13 @@ def import_answers(
         rows = connection.execute(
             select(instances).where(instances.c.dataset_id == dataset.id)
         ).all()
-        unified = label_map.style == UNIFIED
-        keyed = {(None if unified else row.item, row.name): row for row in rows}
-        # Answers for `all` have the name of each part before its ids.
-        given = read_answers(path, keyed, encoding, prefix=f"{dataset.name}.")
-        notice(f"{given.unmatched:,} lines matched no instance")
-        for message in given._replace(unmatched=0).remarks(tag for row in rows for tag in row.gold):
-            notice(message)
+        keyed = [KeyedInstance(r.item, r.name, Word(r.lemma, r.pos), r.gold) for r in rows]
+        marked = mark_for_dataset(path, keyed, label_map, inventory, encoding)
 
         stored = []
-        for key, row in sorted(keyed.items(), key=lambda pair: pair[1].number):
-            weights: dict[str, float] = {}
-            for tag, weight in given.weights.get(key, {}).items():
-                label = label_map.label_of(inventory.standard_label(tag)) if unified else tag
-                weights[label] = weights.get(label, 0) + weight
+        for row in sorted(rows, key=lambda row: row.number):
             if row.pos in pos:
+                weights = marked[row.name].weights if row.name in marked else {}
                 earned = credits(weights, row.gold, label_map.groups)
                 stored.append((row.number, *_answer(weights), None, *earned))
 

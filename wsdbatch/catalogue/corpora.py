@@ -10,7 +10,7 @@ from wsdbatch.common.progress import bar
 from wsdbatch.downloads import nltk_data
 from wsdbatch.errors import UsageError
 from wsdbatch.files.reading import files_in
-from wsdbatch.text.corpora import file_lines, nltk_lines
+from wsdbatch.text.corpora import check_corpus_sizes, file_lines, nltk_lines
 
 DOWNLOADED = ("brown", "reuters")
 
@@ -18,6 +18,7 @@ DOWNLOADED = ("brown", "reuters")
 def corpus_lines(names: Sequence[str], encoding: str) -> Iterator[str]:
     """Every name is checked before the first line is read."""
     files, readers = _files_and_readers(names)
+    check_corpus_sizes(files)
 
     def lines() -> Iterator[str]:
         for path in bar("Reading", files, unit=" files"):

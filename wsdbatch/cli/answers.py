@@ -11,7 +11,7 @@ from wsdbatch.cli.output import Format, FormatOption, show, write_lines
 from wsdbatch.cli.results import show_runs
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
-from wsdbatch.files.reading import UTF8
+from wsdbatch.files.reading import UTF8, check_held
 from wsdbatch.inventories.words import parts_of_speech
 
 app = typer.Typer()
@@ -34,18 +34,20 @@ def score(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Score an answer file by the SENSEVAL rules. Needs no services."""
-    from wsdbatch.scoring.files import read_answers, read_key, read_sensemap
-    from wsdbatch.scoring.scorer import Scores, credit
+    from wsdbatch.scoring.answer_key import AnswerKey, GoldInstance
+    from wsdbatch.scoring.files import read_key, read_sensemap
+    from wsdbatch.scoring.marking import mark_answers
+    from wsdbatch.scoring.scorer import Scores
 
     if grain is not Grain.FINE and not sensemap:
         raise UsageError(f"{grain} scores need --sensemap")
-    gold = {(line.item, line.id): line.tags for line in read_key(key, encoding)}
+    check_held([answers, key, sensemap])
+    gold = [GoldInstance(line.item, line.id, line.tags) for line in read_key(key, encoding)]
     groups = read_sensemap(sensemap, encoding) if sensemap else {}
-    given = read_answers(answers, gold, encoding)
-    for message in given.remarks(tag for tags in gold.values() for tag in tags):
-        notice(message)
-    correct = sum(credit(tags, gold[name], groups, grain) for name, tags in given.weights.items())
-    show(Scores._fields, [Scores.of(len(gold), len(given.weights), correct)], form)
+    marking = mark_answers(answers, AnswerKey(gold, groups), encoding)
+    for remark in marking.remarks():
+        notice(remark)
+    show(Scores._fields, [marking.scores(grain)], form)
 
 
 @answers.command("export")
@@ -72,6 +74,7 @@ def answers_import(
     from wsdbatch.services.connection import connect
     from wsdbatch.store.results import job_results
 
+    check_held([file])
     engine = connect().engine
     job_id = import_answers(engine, dataset, file, name, parts_of_speech(pos or []), encoding)
     with engine.connect() as connection:

@@ -1,5 +1,6 @@
 """Collects a data set token by token, for the reader of any format."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ class DatasetBuilder:
         self.dataset = Dataset()
         self.origins: dict[str, tuple[Path, int | None]] = {}  # each target's file and line
         self.documents: dict[str, tuple[Path, int | None]] = {}
+        self.passed_over: Counter[str] = Counter()  # what the files hold that is not read
+        self.ids_without_pos: set[str] = set()  # of targets whose part of speech is a guess
         self._tokens: list[Token] = []
         self._passage = 0
 
@@ -26,6 +29,12 @@ class DatasetBuilder:
     def start_document(self, name: str, path: Path, line: int | None) -> None:
         _claim(self.documents, "the document name", name, path, line)
         self.start_passage()
+
+    def free_document_name(self, wanted: str | None, path: Path, line: int | None) -> str:
+        """Claim the name that a document gives itself or, if it is missing or taken, a number."""
+        name = wanted if wanted and wanted not in self.documents else f"d{len(self.documents):03}"
+        self.start_document(name, path, line)
+        return name
 
     def add(self, token: Token) -> None:
         self._tokens.append(token)

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,12 @@ from typing import NamedTuple
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import UTF8, numbered_lines
 
-_DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
 HEADING = 4  # rows of title and header, at most
+SPACE = " "
 _SAMPLE = 50  # lines that show the separator
+_QUOTED = re.compile(r'(?<![^\s,;])"[^"]*(?:""[^"]*)*"')
+_DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
+_COMMA_OR_SEMICOLON = re.compile("[,;]")
 
 
 class Row(NamedTuple):
@@ -20,38 +24,103 @@ class Row(NamedTuple):
     fields: list[str]
 
 
-def cells_of(
-    path: Path, encoding: str = UTF8, comment: str | None = None, separators: str = "\t;, "
-) -> Iterator[Row]:
-    """Rows, less empty ones and lines that start with `#`. Everything from `comment` on is dropped.
+class Table(NamedTuple):
+    separator: str
+    rows: Iterator[Row]  # without empty ones and lines that start with `#`
+    last_comment: list[str]  # the cells of a `#` line above the first row, which may be a header
 
-    Cells are parted by the first of `separators` that at least half of the first lines have.
+
+def read_table(
+    path: Path, encoding: str = UTF8, remark: str | None = None, fallback: str = SPACE
+) -> Table:
+    """The separator is a tab, a semicolon or a comma, or else `fallback`.
+
+    Where it is a space, `remark` starts a comment that runs to the end of the line.
     """
-    cut = (
-        (n, line.partition(comment)[0] if comment else line)
-        for n, line in numbered_lines(path, encoding)
-    )
-    lines = (
-        (n, text.strip(" "))
-        for n, text in cut
-        if text.strip() and not text.lstrip().startswith("#")
-    )
-    opening = list(islice(lines, _SAMPLE))
-    sample = [_DECIMAL_COMMA.sub("", text.strip()) for _, text in opening]
-    common = (
-        mark for mark in separators if 2 * sum(mark in text for text in sample) >= len(sample)
-    )
-    separator = next(common, separators[-1])
-    for number, text in chain(opening, lines):
-        try:
-            (cells,) = csv.reader([text], delimiter=separator, skipinitialspace=True)
-        except csv.Error as error:
-            raise FileFormatError(path, number, str(error)) from None
-        if any(cells := [cell.strip() for cell in cells]):
-            yield Row(number, cells)
+    lines = numbered_lines(path, encoding)
+    comment = ""
+    opening: list[tuple[int, str]] = []
+    for number, text in lines:
+        if _holds_data(text):
+            opening = [(number, text), *islice(lines, _SAMPLE)]
+            break
+        comment = text.strip().lstrip("# ") or comment
+    separator = _find_separator([text for _, text in opening], remark) or fallback
+    rows = _rows(chain(opening, lines), separator, remark, path)
+    return Table(separator, rows, comment.split(separator.strip(SPACE) or None))
 
 
 def column_names(cells: Iterable[str], names: Mapping[str, str]) -> list[str | None]:
     """What each cell of a header stands for. `names` lists the usual spellings of each column."""
     column = {spelling: name for name, spellings in names.items() for spelling in spellings.split()}
     return [column.get(re.sub(r"[\W_]+", "", cell.lower())) for cell in cells]
+
+
+def cell_at(row: Row, column: int) -> str:
+    """Spreadsheets and people leave out the empty cells at the end of a row."""
+    return row.fields[column] if column < len(row.fields) else ""
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that is not empty."""
+    width = len(cells)
+    while width and not cells[width - 1]:
+        width -= 1
+    return width
+
+
+def _holds_data(text: str) -> bool:
+    return text.lstrip()[:1] not in ("", "#")
+
+
+def _find_separator(opening: Sequence[str], remark: str | None) -> str | None:
+    """One that at least half of the lines have, outside quotes and numbers."""
+    unquoted = _QUOTED.sub("cell", "\n".join(filter(_holds_data, opening))).split("\n")
+    if remark:
+        unquoted = [text.partition(remark)[0] for text in unquoted]
+    sample = [_DECIMAL_COMMA.sub("", text.strip()) for text in unquoted if text.strip()]
+    if 2 * sum("\t" in text for text in sample) >= len(sample):
+        return "\t"
+    # Where lines have both, the first parts the columns and the other is inside a cell.
+    first_marks = Counter(mark[0] for text in sample if (mark := _COMMA_OR_SEMICOLON.search(text)))
+    separator = max(";,", key=lambda mark: first_marks[mark])
+    return separator if 2 * sum(separator in text for text in sample) >= len(sample) else None
+
+
+def _rows(
+    lines: Iterable[tuple[int, str]], separator: str, remark: str | None, path: Path
+) -> Iterator[Row]:
+    row_lines: list[str] = []  # a quoted cell may span several
+    first_line = 0
+
+    def lines_to_parse() -> Iterator[str]:
+        nonlocal first_line
+        for number, text in lines:
+            if not row_lines:
+                if not _holds_data(text):
+                    continue
+                first_line = number
+                if separator == SPACE:
+                    text = _with_plain_spaces(text, remark)
+            row_lines.append(f"{text}\n")
+            yield row_lines[-1]
+
+    try:
+        for cells in csv.reader(lines_to_parse(), delimiter=separator, skipinitialspace=True):
+            if len(row_lines) > 1:  # a stray quote must not swallow the rows below it
+                list(csv.reader(row_lines, delimiter=separator, skipinitialspace=True, strict=True))
+            row_lines.clear()
+            stripped = [cell.strip() for cell in cells]
+            if any(stripped):
+                yield Row(first_line, stripped)
+    except csv.Error as error:
+        problem = "a quote opens here and no cell closes it" if len(row_lines) > 1 else str(error)
+        raise FileFormatError(path, first_line, problem) from None
+
+
+def _with_plain_spaces(text: str, remark: str | None) -> str:
+    """Also without its remark, which starts outside any quotes."""
+    if remark and remark in text:
+        masked = _QUOTED.sub(lambda quoted: "-" * len(quoted[0]), text)
+        text = text[: len(masked.partition(remark)[0])]
+    return text.replace("\t", SPACE).strip() if '"' in text else SPACE.join(text.split())

@@ -10,6 +10,7 @@ from wsdbatch.files.reading import UTF8, read_bytes
 
 Element = etree._Element
 _OF_DATA = re.compile(rb"<(\?xml|corpus|contextfile|lexelt|sentence)")
+_DATA_ELEMENT = re.compile(rb"<(corpus|contextfile|lexelt)\b")
 _FIRST_TAG = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s\0]*<\0*[?!A-Za-z]")
 
 
@@ -26,20 +27,26 @@ def is_xml(start: bytes, path: Path) -> bool:
     return ".xml" in suffixes or bool(first_tag)
 
 
+def starts_as_data(start: bytes) -> bool:
+    """Whether a file, whatever its name, opens with the markup of a data set."""
+    return bool(_FIRST_TAG.match(start) and _DATA_ELEMENT.search(start))
+
+
 def parse_xml(content: bytes, path: Path, encoding: str = UTF8) -> Element:
     """No DTD or external entity is loaded, so a file cannot make this open another.
 
     `encoding` is for a file that has no declaration.
     """
-    named = encoding != UTF8 and b"<?xml" not in content[:10]
+    is_recoded = encoding != UTF8 and b"<?xml" not in content[:10]
     parser = etree.XMLParser(
-        encoding=UTF8 if named else None,
+        encoding=UTF8 if is_recoded else None,
         resolve_entities="internal",
         remove_comments=True,
         remove_pis=True,
     )
     try:
-        return etree.fromstring(content.decode(encoding).encode() if named else content, parser)
+        recoded = content.decode(encoding).encode() if is_recoded else content
+        return etree.fromstring(recoded, parser)
     except UnicodeError:
         raise FileFormatError(path, None, f"not {encoding} text") from None
     except etree.XMLSyntaxError as error:

@@ -1,17 +1,30 @@
-"""Delimited files whose fields are ids and sense labels, which spaces may separate too."""
+"""Delimited files whose cells hold sense keys, perhaps several in one."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from wsdbatch.files.delimited import Row, cells_of
+from wsdbatch.files.delimited import Row, read_table
 from wsdbatch.files.reading import UTF8
-from wsdbatch.inventories.sense_keys import split_keys
+from wsdbatch.inventories.sense_keys import resembles_key, split_keys
+
+_LIST = re.compile(r"[\[{(](.*)[\]})]", re.DOTALL)  # as Python, JSON and SQL write one
+_IN_QUOTES = re.compile(r"""(["'])(.*)\1""")
 
 
-def word_rows_of(path: Path, encoding: str = UTF8, comment: str | None = None) -> Iterator[Row]:
-    return (Row(line, words_of(cells)) for line, cells in cells_of(path, encoding, comment))
+def label_rows_of(path: Path, encoding: str = UTF8) -> Iterator[Row]:
+    """Each row's sense keys and other labels."""
+    for line, cells in read_table(path, encoding).rows:
+        yield Row(line, [label for cell in cells for label in split_at_keys(cell)])
 
 
-def words_of(cells: Iterable[str]) -> list[str]:
-    """The ids and labels in some cells, however many each cell holds."""
-    return [word for text in " ".join(cells).split() for word in split_keys(text) if word]
+def split_at_keys(cell: str) -> list[str]:
+    """A cell with sense keys is taken apart. Any other is one label, which may have spaces."""
+    if not resembles_key(cell):
+        return [cell] if cell else []
+    listed = _LIST.fullmatch(cell)
+    words = (listed[1] if listed else cell).split()
+    labels = [label for word in words for label in split_keys(word) if label]
+    if listed:
+        return [_IN_QUOTES.sub(r"\2", label) for label in labels]
+    return labels

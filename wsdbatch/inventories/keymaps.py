@@ -6,7 +6,7 @@ from pathlib import Path
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import numbered_lines
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.key_files import word_rows_of
+from wsdbatch.inventories.key_files import label_rows_of
 from wsdbatch.inventories.sense_keys import any_resembles_key, standard_key
 
 # Keys of SENSEVAL-2's data that WordNet has renamed since, with their successors in 3.0.
@@ -49,7 +49,9 @@ def match_labels(labels: Iterable[str], keymap: Keymap, inventory: Inventory) ->
 def _with_apostrophes(label: str) -> Iterator[str]:
     """SENSEVAL writes an apostrophe as a hyphen, so each hyphen is tried as one."""
     yield label
-    yield from (f"{label[:at]}'{label[at + 1 :]}" for at, mark in enumerate(label) if mark == "-")
+    for position, character in enumerate(label):
+        if character == "-":
+            yield f"{label[:position]}'{label[position + 1 :]}"
 
 
 def read_keymap(path: Path, inventory: Inventory, encoding: str) -> Keymap:
@@ -61,7 +63,7 @@ def read_keymap(path: Path, inventory: Inventory, encoding: str) -> Keymap:
         pairs = (map(record.get, _RETIRED_COLUMNS) for record in records)
         return [(new, old) for old, new in pairs if old and new]
 
-    rows = list(word_rows_of(path, encoding))
+    rows = list(label_rows_of(path, encoding))
     keys_in_column = [
         sum(inventory.sense(fields[column]) is not None for _, fields in rows if len(fields) == 2)
         for column in (0, 1)

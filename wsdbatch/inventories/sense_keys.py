@@ -9,6 +9,8 @@ POSITION_MARKER = re.compile(r"\((?:a|p|ip)\)")  # of an adjective, as in `prece
 POS_OF_TYPE = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _KEY = re.compile(r"\S+%[1-5]:\d\d:\d\d:(?P<head_word>[^:\s]*):\d*")
 _SEPARATOR_AFTER_KEY = re.compile(r"[;|]|,(?!\d+$)")  # the last would be a decimal comma
+_BETWEEN_WORDS = re.compile("[_'-]")
+_KEY_START = re.compile(r"\S%\d|[^\s\d]%")  # but not a percentage
 
 
 def is_sense_key(label: str) -> bool:
@@ -17,7 +19,7 @@ def is_sense_key(label: str) -> bool:
 
 def resembles_key(label: str) -> bool:
     """Whether a label was meant as a sense key, even if it is damaged."""
-    return "%" in label
+    return "%" in label and _KEY_START.search(label) is not None
 
 
 def any_resembles_key(labels: Iterable[str]) -> bool:
@@ -55,3 +57,16 @@ def standard_key(label: str) -> str:
         return label
     # Only satellites name a head word, though some corpora give them the type of a head.
     return key.replace("%3:", "%5:") if match["head_word"] else key
+
+
+def comparable_key(label: str) -> str:
+    """The same for every way to write one key. SENSEVAL has a hyphen for an apostrophe."""
+    key = standard_key(label)
+    return key.replace("'", "-") if is_sense_key(key) else label
+
+
+def keys_share_word(first: str, second: str) -> bool:
+    """Whether two keys could be for one target, as those of `art` and `pop_art` could."""
+    one, other = word_of_key(first.lower()), word_of_key(second.lower())
+    common = set(_BETWEEN_WORDS.split(one.lemma)) & set(_BETWEEN_WORDS.split(other.lemma))
+    return one.pos == other.pos and bool(common)

@@ -5,7 +5,7 @@ from pathlib import Path
 from wsdbatch.errors import FileFormatError, UsageError
 from wsdbatch.files.reading import UTF8
 from wsdbatch.inventories.base import Inventory, Sense
-from wsdbatch.inventories.key_files import word_rows_of
+from wsdbatch.inventories.key_files import label_rows_of
 from wsdbatch.inventories.sense_keys import lemma_of_key, resembles_key
 from wsdbatch.inventories.words import Word, as_lemma
 
@@ -22,7 +22,7 @@ def find_sense(key: str, inventory: Inventory) -> Sense:
 def read_pairs(path: Path, inventory: Inventory, encoding: str = UTF8) -> list[list[Sense]]:
     """Each line's two sense keys. Other columns, a title and a header are passed over."""
     pairs: list[list[Sense]] = []
-    for line, fields in word_rows_of(path, encoding):
+    for line, fields in label_rows_of(path, encoding):
         keys = [field for field in fields if resembles_key(field)]
         if not keys and not pairs:
             continue

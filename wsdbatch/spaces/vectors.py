@@ -4,18 +4,22 @@ from pathlib import Path
 
 import numpy as np
 
-from wsdbatch.common.progress import bar
+from wsdbatch.common.progress import bar, notice
+from wsdbatch.common.wording import counted
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import UTF8, numbered_lines
+from wsdbatch.files.reading import UTF8, check_sizes, numbered_lines
 from wsdbatch.inventories.words import as_lemma
 from wsdbatch.spaces.space import Vector, WordSpace
 
 MAX_FILE = 10 * 10**9  # bytes; GloVe's largest has 5.6 billion
+_BEST_PACKING = 4  # vectors as text shrink less than this under gzip
 _HEADERS = ("word", "token", "lemma")
 
 
 def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
     """Of words that differ only in case, the first is kept: such files put the commoner first."""
+    if path.stat().st_size * _BEST_PACKING > MAX_FILE:
+        check_sizes({path: MAX_FILE})
     vectors: dict[str, Vector] = {}
     promised = None
     dimensions = count = 0
@@ -26,31 +30,32 @@ def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
         if not dimensions and len(fields) == 2 and all(map(str.isdecimal, fields)):
             promised, dimensions = map(int, fields)
             continue
-        if (
-            not count
-            and fields[0].lower() in _HEADERS
-            and fields[1:] == list(map(str, range(max(len(fields) - 1, 2))))
-        ):
-            continue  # pandas' header
+        if not count and _is_header_of_pandas(fields):
+            continue
         if not count and "." in fields[0] and _numbers(fields[:1]) is not None:
             raise FileFormatError(path, number, "each vector must have its word before it")
         dimensions = dimensions or len(fields) - 1
         # A few of GloVe's words have spaces in them, so the numbers are counted from the right.
-        word, numbers = fields[: len(fields) - dimensions], fields[-dimensions:]
-        vector = _numbers(numbers)
-        if (
-            not (dimensions and word)
-            or vector is None
-            or _numbers(word[1:][-1:] or ["x"]) is not None
-        ):
+        word_parts, vector = fields[: len(fields) - dimensions], _numbers(fields[-dimensions:])
+        has_extra_number = len(word_parts) > 1 and _numbers(word_parts[-1:]) is not None
+        if not dimensions or not word_parts or vector is None or has_extra_number:
             expected = f"{dimensions} numbers" if count or promised else "its numbers"
             raise FileFormatError(path, number, f"expected a word and {expected}, parted by spaces")
-        vectors.setdefault(as_lemma(" ".join(word)), vector)
+        vectors.setdefault(as_lemma(" ".join(word_parts)), vector)
         count += 1
     if not count or promised not in (None, count):
         problem = f"it has {count:,} vectors" + (f", but promises {promised:,}" if promised else "")
         raise FileFormatError(path, None, problem)
+    if repeats := count - len(vectors):
+        notice(f"{path}: passed over {counted(repeats, 'vector')} of a word that came earlier")
     return WordSpace(list(vectors), np.array(list(vectors.values())))
+
+
+def _is_header_of_pandas(fields: list[str]) -> bool:
+    """`word 0 1 2 …`"""
+    name, *columns = fields
+    is_numbered = columns == [str(column) for column in range(len(columns))]
+    return name.lower() in _HEADERS and len(columns) > 1 and is_numbered
 
 
 def _numbers(fields: list[str]) -> Vector | None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 
 from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
 from wsdbatch.errors import UnknownNameError, WsdError
+from wsdbatch.scoring.answer_files import format_answer
 from wsdbatch.store.datasets import load_label_map
 from wsdbatch.store.tables import answers, instances, jobs, runs
 
@@ -50,6 +51,5 @@ def answer_lines(connection: Connection, run_id: int) -> list[str]:
     lines = []
     for *names, label, details in connection.execute(query):
         weights = imported_weights(run, details)
-        tags = [f"{tag}/{weight}" for tag, weight in weights.items()] if weights else [label]
-        lines.append(" ".join([*names, *tags]))
+        lines.append(format_answer(names, weights or {label: 1.0}))
     return lines

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import STREAMED, UTF8, numbered_lines, open_bytes
+from wsdbatch.files.reading import STREAMED, UTF8, check_held, first_bytes, numbered_lines
 from wsdbatch.files.xml import read_xml
 from wsdbatch.inventories.words import OTHER_POS
 from wsdbatch.text.conllu import looks_like_conllu, read_conllu
@@ -18,14 +18,19 @@ SHARD_SIZE = 8_000_000  # characters
 _BNC_CONTENT = ("SUBST", "VERB", "ADJ", "ADV")
 
 
+def check_corpus_sizes(files: Iterable[Path]) -> None:
+    """Only XML has a limit, since it is held in memory."""
+    check_held(file for file in files if file.is_file() and _is_xml(file))
+
+
+def _is_xml(path: Path) -> bool:
+    start = first_bytes(path)
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    return b"<bncDoc" in start or b"<?xml" in start[:10] or ".xml" in suffixes
+
+
 def file_lines(path: Path, encoding: str = UTF8) -> Iterator[str]:
-    with open_bytes(path) as stream:
-        start = stream.read(1000)
-    if (
-        b"<bncDoc" in start
-        or b"<?xml" in start[:10]
-        or ".xml" in (suffix.lower() for suffix in path.suffixes)
-    ):
+    if _is_xml(path):
         yield from _bnc_lines(path)
     elif looks_like_conllu(path, encoding):
         for nodes, _, _, document in read_conllu(path, encoding):

@@ -12,6 +12,7 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import UTF8, numbered_lines
 from wsdbatch.inventories.words import Word, as_lemma
 from wsdbatch.thesauri.thesaurus import Entry, merged, ranked_entry
+from wsdbatch.thesauri.weights import report_negative
 
 HEAD = re.compile(r'\(\s*"?(.+?)"?\s+\(desc\s[^)]*\)\s*\(sims', re.IGNORECASE)
 # Lin's files keep adjectives and adverbs together.
@@ -37,7 +38,8 @@ class LinFiles:
         path = self._paths[word.pos]
         texts = self._index(path).get(word.lemma, [])
         lines = (line for text in texts for line in enumerate(f"({text}".splitlines()))
-        return next((one for one in merged(_entries(lines, path)) if one.word == word), None)
+        entries = merged(_entries(lines, path))
+        return next((entry for entry in entries if entry.word == word), None)
 
     def _read_index(self, path: Path) -> dict[str, list[str]]:
         texts = defaultdict(list)
@@ -55,6 +57,7 @@ def _parts_of_speech(path: Path) -> list[str]:
 def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
     parts_of_speech = _parts_of_speech(path)
     head = None
+    negative = 0
     neighbours: list[tuple[str, float]] = []
     for number, raw in lines:
         if not (line := raw.strip()):
@@ -68,16 +71,21 @@ def _entries(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Entry]:
             head = None
         else:
             try:
-                neighbour, weight = line.rsplit(None, 1)
-                neighbours.append((_lemma(neighbour), parse_weight(weight)))
+                neighbour, text = line.rsplit(None, 1)
+                weight = _finite(text)
             except ValueError:
                 raise FileFormatError(path, number, "expected a word and its weight") from None
+            if weight < 0:
+                negative += 1
+            else:
+                neighbours.append((_lemma(neighbour), weight))
     if head is not None:
         raise FileFormatError(path, number, f"the file ends inside the entry of {head!r}")
+    report_negative(negative, path)
 
 
-def parse_weight(text: str) -> float:
-    if not 0 <= (weight := float(text)) < math.inf:
+def _finite(text: str) -> float:
+    if not math.isfinite(weight := float(text)):
         raise ValueError(text)
     return weight
 

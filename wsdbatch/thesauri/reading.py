@@ -1,40 +1,42 @@
-"""Reads a thesaurus in Lin's format, in Moby's, or as word, neighbour, weight rows."""
+"""Reads a thesaurus in Lin's format, in Moby's, or as a table of words and neighbours."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
+from wsdbatch.common.progress import notice
+from wsdbatch.common.wording import counted
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.delimited import HEADING, Row, cells_of, column_names
-from wsdbatch.files.reading import UTF8, files_in, numbered_lines
-from wsdbatch.inventories.words import OTHER_POS, UNKNOWN_POS, Word, as_lemma, pos_of_tag
-from wsdbatch.thesauri.lin import HEAD, parse_weight, read_lin
-from wsdbatch.thesauri.thesaurus import Entry, merged, ranked_entry
+from wsdbatch.files.delimited import HEADING, SPACE, Row, cell_at, read_table
+from wsdbatch.files.reading import UTF8, check_held, files_in, numbered_lines
+from wsdbatch.inventories.sense_keys import is_sense_key
+from wsdbatch.inventories.words import Word, as_lemma
+from wsdbatch.thesauri import tables
+from wsdbatch.thesauri.lin import HEAD, read_lin
+from wsdbatch.thesauri.tables import Columns
+from wsdbatch.thesauri.thesaurus import Entry, merged
+from wsdbatch.thesauri.weights import NUMBER
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")  # but not the dot of Mr. or U.S.
+_BETWEEN_TERMS = re.compile(r"[,;|]|: ")
 _OPENING = 20  # lines that show the format
 _WIDEST_TABLE = 6  # columns; a longer line is a list of words
-_COLUMNS = {
-    "word": "word word1 w1 head headword lemma target source term",
-    "neighbour": "neighbour neighbor neighbours neighbors word2 w2 related synonym synonyms",
-    "weight": "weight score similarity sim cos cosine",
-    "pos": "pos",
-}
+_LONGEST_TERM = 4  # words; more make a definition
+_STARTS_OF_DEFINITIONS = ("a", "an", "the", "to", "any", "one", "someone", "something")
 
 
 def read_thesaurus(paths: Sequence[Path], encoding: str = UTF8) -> list[Entry]:
+    files = files_in(paths)
+    check_held(files)
     entries: list[Entry] = []
-    for path in files_in(paths):
-        if not (found := list(_read_file(path, encoding))):
+    for path in files:
+        if not (in_file := list(_read_file(path, encoding))):
             raise FileFormatError(path, None, "no line has a word and a neighbour")
-        if entries and (entries[0].weights is None) != (found[0].weights is None):
-            raise FileFormatError(
-                path, None, "of this file and those before it, only some have weights"
-            )
-        entries += found
+        if entries and (entries[0].weights is None) != (in_file[0].weights is None):
+            problem = "of this file and those before it, only some have weights"
+            raise FileFormatError(path, None, problem)
+        entries += in_file
     return merged(entries)
 
 
@@ -44,59 +46,102 @@ def _read_file(path: Path, encoding: str) -> Iterable[Entry]:
         return read_lin(path, encoding)
     if "".join(lines).startswith(("<", "{", "[")):
         raise FileFormatError(path, 1, "a thesaurus cannot be XML or JSON")
-    rows = cells_of(path, encoding)
-    opening = list(islice(rows, _OPENING))
-    for at, (line, cells) in enumerate(opening[:HEADING]):
-        names = column_names(cells, _COLUMNS)
-        if "word" in names and "weight" in names and not any(map(_NUMBER.fullmatch, cells)):
-            if "neighbour" not in names:
-                raise FileFormatError(path, line, "the header names no neighbour column")
-            columns = [names.index(name) for name in _COLUMNS if name in names]
-            named = chain(opening[at + 1 :], rows)
-            return _weighted(
-                (Row(n, [c[i] for i in columns if i < len(c)]) for n, c in named), path
-            )
-    filled = (Row(line, list(filter(None, cells))) for line, cells in chain(opening, rows))
-    opening = list(islice(filled, _OPENING))
+
+    table = read_table(path, encoding)
+    opening = list(islice(table.rows, _OPENING))
+    for position, row in enumerate(opening[:HEADING]):
+        below = opening[position + 1 :]
+        if columns := tables.columns_of_header(row, below, path):
+            # Files that were joined repeat their header.
+            data = (other for other in chain(below, table.rows) if other.fields != row.fields)
+            return _entries(data, columns, path)
+
+    # Without a header, an empty cell says nothing.
+    filled = map(_without_empty_cells, chain(opening, table.rows))
+    opening = list(map(_without_empty_cells, opening))
+    if table.separator != SPACE:
+        _refuse_other_data(opening, path)
     if _has_weights(opening):
-        return _weighted(dropwhile(_is_title, chain(opening, filled)), path)
-    return _listed(cells_of(path, encoding, separators="\t;,"))
+        pos = tables.pos_column(list(dropwhile(_is_title, opening)))
+        pos = pos if pos in (1, 2) else 3
+        neighbour, weight = (column for column in (1, 2, 3) if column != pos)
+        columns = Columns(0, neighbour, weight, pos, width=4)
+        return _entries(dropwhile(_is_title, filled), columns, path)
+
+    # The terms of a list may have spaces in them, so spaces do not part them.
+    rows = map(_without_empty_cells, read_table(path, encoding, fallback=",").rows)
+    opening = list(islice(rows, _OPENING))
+    _refuse_other_data(opening, path)
+    pos = tables.pos_column([row for row in opening if len(row.fields) > 1])
+    return _entries(chain(opening, rows), Columns(pos=pos), path)
+
+
+def _without_empty_cells(row: Row) -> Row:
+    return Row(row.line, list(filter(None, row.fields)))
 
 
 def _is_title(row: Row) -> bool:
-    return len(row.fields) < 3 and not any(map(_NUMBER.fullmatch, row.fields))
+    return len(row.fields) < 3 and not any(map(NUMBER.fullmatch, row.fields))
 
 
 def _has_weights(rows: Sequence[Row]) -> bool:
     """A list of words may have `12` in it, but no fraction, and no number on most of its lines."""
-    short = (fields for _, fields in rows if len(fields) <= _WIDEST_TABLE)
-    numbers = [[field for field in fields if _NUMBER.fullmatch(field)] for fields in short]
-    fractions = any(not number.isdecimal() for own in numbers for number in own)
-    return fractions or 2 * sum(map(bool, numbers)) > len(rows)
+    short_rows = (fields for _, fields in rows if len(fields) <= _WIDEST_TABLE)
+    numbers_by_row = [list(filter(NUMBER.fullmatch, fields)) for fields in short_rows]
+    has_fraction = any(not number.isdecimal() for number in chain(*numbers_by_row))
+    return has_fraction or 2 * sum(map(bool, numbers_by_row)) > len(rows)
 
 
-def _weighted(rows: Iterable[Row], path: Path) -> Iterator[Entry]:
-    """Rows of a word, a neighbour, a weight and perhaps a part of speech."""
-    neighbours = defaultdict(list)
-    for line, cells in rows:
-        try:
-            word, neighbour, weight, *tag = cells
-            pair = as_lemma(neighbour), parse_weight(weight.replace(",", "."))
-            if (pos := pos_of_tag(" ".join(tag))) == OTHER_POS or not (word and neighbour):
-                raise ValueError
-        except ValueError:
-            problem = "expected a word, a neighbour and a weight from 0, or a header of those names"
-            raise FileFormatError(path, line, problem) from None
-        neighbours[Word(as_lemma(word), pos)].append(pair)
-    return (ranked_entry(word, pairs) for word, pairs in neighbours.items())
+def _refuse_other_data(rows: Sequence[Row], path: Path) -> None:
+    """A dictionary or a key, named by mistake, has the look of a list of words."""
+    lists = [(line, terms) for line, cells in rows if len(terms := _terms(cells)) > 1]
+    defining = [line for line, terms in lists if _is_definition(terms[1:])]
+    if defining and 2 * len(defining) >= len(lists):
+        raise FileFormatError(path, defining[0], tables.NOT_A_THESAURUS)
+    for line, terms in lists:
+        if any(map(is_sense_key, terms)):
+            raise FileFormatError(path, line, "it has sense keys where a thesaurus has words")
 
 
-def _listed(rows: Iterable[Row]) -> Iterator[Entry]:
+def _is_definition(terms: Sequence[str]) -> bool:
+    """Whether half of their words are in phrases that are long, or start as glosses do."""
+    phrases = [term.split("_") for term in terms]
+    in_prose = sum(
+        len(words)
+        for words in phrases
+        if len(words) > _LONGEST_TERM or (len(words) > 2 and words[0] in _STARTS_OF_DEFINITIONS)
+    )
+    return 2 * in_prose >= sum(map(len, phrases))
+
+
+def _terms(cells: Iterable[str]) -> list[str]:
+    line = _FULL_STOP.sub("", ",".join(filter(None, cells)))
+    return list(filter(None, map(as_lemma, _BETWEEN_TERMS.split(line))))
+
+
+def _entries(rows: Iterable[Row], columns: Columns, path: Path) -> Iterator[Entry]:
+    if columns.weight is not None:
+        return tables.weighted_entries(rows, columns, path)
+    if columns.rank is not None:
+        rows = tables.in_order_of_rank(rows, columns.rank, path)
+    return _listed_entries(rows, columns, path)
+
+
+def _listed_entries(rows: Iterable[Row], columns: Columns, path: Path) -> Iterator[Entry]:
     """A line belongs to its first word. One with no other word, such as a title, says nothing."""
-    for at, (_, cells) in enumerate(rows):
-        line = _FULL_STOP.sub("", ",".join(filter(None, cells)))
-        terms = list(filter(None, map(as_lemma, re.split(r"[,;]|: ", line))))
-        is_header = at < HEADING and column_names(terms, _COLUMNS) == ["word", "neighbour"]
-        head, *related = dict.fromkeys(terms or [""])
-        if related and not is_header:
-            yield Entry(Word(head, UNKNOWN_POS), related, None)
+    lone_words = 0
+    for row in rows:
+        word = tables.word_of_row(row, columns, path)
+        end = None if columns.width is None else columns.neighbour + 1
+        listed = row.fields[columns.neighbour : end]
+        if columns.pos is not None and 0 <= columns.pos - columns.neighbour < len(listed):
+            del listed[columns.pos - columns.neighbour]
+        head, *related = dict.fromkeys(_terms([cell_at(row, columns.word), *listed]) or [""])
+        if related and not word.lemma:
+            raise FileFormatError(path, row.line, "it has neighbours but no word")
+        if related:
+            yield Entry(Word(head, word.pos), related, None)
+        else:
+            lone_words += 1
+    if lone_words:
+        notice(f"{path}: passed over {counted(lone_words, 'line')} with no neighbour")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.dataset import Offsets
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import numbered_lines
+from wsdbatch.files.reading import BYTE_ORDER_MARK, numbered_lines
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS
 from wsdbatch.text.conllu import ParsedSentence, looks_like_conllu, read_conllu
 from wsdbatch.text.instances import Token
@@ -25,7 +26,7 @@ from wsdbatch.text.targets import (
 SUFFIXES = (".txt", ".text", ".md", ".jsonl", ".ndjson", ".conllu", ".conll")
 MAX_TEXT = 50 * 10**6  # bytes in a file; its words take a hundred times that in memory
 _TABLES = {".csv", ".tsv"}
-_JSON = re.compile(r'[\[\s]*\{\s*"')
+_JSON = re.compile(r'[\[\s\ufeff]*\{\s*"')
 _DATA = re.compile(r"[\d=\[]|[^\W\d][,;]\w")
 
 
@@ -36,7 +37,17 @@ class Document(NamedTuple):
     sentences: Iterable[Sequence[Tagged]]
 
 
-def add_document(document: Document, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
+def read_own_text(
+    path: Path, name: str, builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+) -> None:
+    """`name` stands for the file in the names of its documents."""
+    for document in _documents(path, name, lexicon, encoding, builder.passed_over):
+        _add_document(document, path, builder, lexicon)
+
+
+def _add_document(
+    document: Document, path: Path, builder: DatasetBuilder, lexicon: Lexicon
+) -> None:
     """Every content word is a target, with an id as in the unified format."""
     item = f"d{len(builder.documents):03}"
     builder.start_document(document.name, path, document.line)
@@ -51,24 +62,30 @@ def add_document(document: Document, path: Path, builder: DatasetBuilder, lexico
         builder.end_sentence()
 
 
-def read_documents(path: Path, name: str, lexicon: Lexicon, encoding: str) -> Iterator[Document]:
-    """`name` stands for the file in the names of its documents."""
+def _documents(
+    path: Path, name: str, lexicon: Lexicon, encoding: str, passed_over: Counter[str]
+) -> Iterator[Document]:
     suffixes = {suffix.lower() for suffix in path.suffixes}
     if looks_like_conllu(path, encoding):
         yield from _parsed_documents(path, name, lexicon, encoding)
         return
-    lines = [line for _, line in numbered_lines(path, encoding, MAX_TEXT)]
+    lines = [line for _, line in numbered_lines(path, encoding, MAX_TEXT, keep_inner_marks=True)]
     if suffixes & {".json", ".jsonl", ".ndjson"} or any(map(_JSON.match, lines[:3])):
-        records = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-        for number, line in records:
-            id_, text = _record(line, path, number)
-            yield Document(id_ or f"{name}:{number}", number, text, plain_sentences(text, lexicon))
+        for number, line in enumerate(lines, 1):
+            if record := line.removeprefix(BYTE_ORDER_MARK).strip():
+                id_, text = _record(record, path, number, passed_over)
+                yield Document(id_ or f"{name}:{number}", number, text, _sentences(text, lexicon))
     elif suffixes & _TABLES:
         problem = 'a table is no running text; save it as JSON Lines, with "id" and "text"'
         raise FileFormatError(path, None, problem)
     else:
         _require_prose(text := "\n".join(lines), path, lexicon)
-        yield Document(name, None, text, plain_sentences(text, lexicon))
+        yield Document(name, None, text, _sentences(text, lexicon))
+
+
+def _sentences(text: str, lexicon: Lexicon) -> Iterator[list[Tagged]]:
+    """A byte-order mark inside a text is no word, but it counts in the offsets after it."""
+    return plain_sentences(text.replace(BYTE_ORDER_MARK, " "), lexicon)
 
 
 def _require_prose(text: str, path: Path, lexicon: Lexicon) -> None:
@@ -81,7 +98,7 @@ def _require_prose(text: str, path: Path, lexicon: Lexicon) -> None:
         raise FileFormatError(path, None, problem)
 
 
-def _record(line: str, path: Path, number: int) -> tuple[str, str]:
+def _record(line: str, path: Path, number: int, passed_over: Counter[str]) -> tuple[str, str]:
     try:
         record: Any = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -93,6 +110,8 @@ def _record(line: str, path: Path, number: int) -> tuple[str, str]:
         raise FileFormatError(path, number, 'expected an object with a string as its "text"')
     if re.search("[\0\ud800-\udfff]", id_ + text):
         raise FileFormatError(path, number, "it has a NUL or half of a surrogate pair")
+    other_fields = sorted(fields.keys() - {"id", "text"})
+    passed_over.update(f"the field {field[:100]!r} of JSON records" for field in other_fields)
     return id_, text
 
 
@@ -103,16 +122,16 @@ def _parsed_documents(path: Path, name: str, lexicon: Lexicon, encoding: str) ->
         if parsed.document is not None:
             documents.append([])
         documents[-1].append(parsed)
-    for own in documents:
+    for document in documents:
         sentences: list[list[Tagged]] = []
         offset = 0
-        for parsed in own:
+        for parsed in document:
             if all(node.pos == UNKNOWN_POS for node in parsed.nodes):
                 sentences += tagged_sentences(parsed.text, lexicon, offset)
             else:
                 sentences.append(list(_placed(parsed, offset, lexicon)))
             offset += len(parsed.text) + 1
-        first, text = own[0], "\n".join(parsed.text for parsed in own)
+        first, text = document[0], "\n".join(parsed.text for parsed in document)
         unnamed = f"{name}:{first.line}" if len(documents) > 1 else name
         yield Document(first.document or unnamed, first.line, text, sentences)
 

@@ -1,4 +1,4 @@
-"""SemCor's tag files, as NLTK distributes them."""
+"""SemCor's tag files, as first distributed or as NLTK has them."""
 
 from pathlib import Path
 

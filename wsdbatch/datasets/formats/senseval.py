@@ -9,7 +9,8 @@ from typing import NamedTuple
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.xml import Element, attribute, text_of
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
+from wsdbatch.inventories.key_files import split_at_keys
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word, as_lemma, pos_of_tag
 from wsdbatch.text.instances import Token
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.tokenising import (
@@ -38,33 +39,40 @@ def read_lexical_sample(
     for instance in root.iter("instance"):
         lexelt = next(instance.iterancestors("lexelt"), None)
         pieces = [piece for context in instance.iter("context") for piece in _pieces(context)]
-        heads = [at for at, piece in enumerate(pieces) if _is(piece, "head")]
+        heads = [index for index, piece in enumerate(pieces) if _is(piece, "head")]
         id_ = attribute(instance, "id", path)
         if lexelt is None or not heads:
             problem = "is in no <lexelt>" if lexelt is None else "has no <head> in a <context>"
             raise FileFormatError(path, instance.sourceline, f"the instance {id_!r} {problem}")
-        word, head = _lexical_item(lexelt, path, lexicon), heads[0]
+        word, head = _named_word(lexelt, path), heads[0]
+        is_guessed = word.pos == UNKNOWN_POS
+        if is_guessed:
+            word = Word(word.lemma, _first_pos(word.lemma, lexicon))
         phrases = _phrases(head, pieces, _satellites(pieces), word.pos, lexicon)
-        gold = [attribute(answer, "senseid", path) for answer in instance.iter("answer")]
+        gold = [label for answer in instance.iter("answer") for label in _senses(answer, path)]
         builder.start_passage()
         for span in sentence_spans([piece.form for piece in pieces]):
-            for at in span:
-                if at == head:
+            for index in span:
+                if index == head:
                     builder.mark_target(
                         id_, lexelt.attrib["item"], word, path, instance.sourceline, gold
                     )
-                    builder.add(Token(pieces[at].form, (phrases or [word.lemma])[0], word.pos))
+                    builder.add(Token(pieces[index].form, (phrases or [word.lemma])[0], word.pos))
                 else:
-                    builder.add(untagged(pieces[at].form, lexicon))
+                    builder.add(untagged(pieces[index].form, lexicon))
             builder.end_sentence()
+        if is_guessed:
+            builder.ids_without_pos.add(builder.dataset.targets[-1].id)
 
 
 def read_all_words(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
-    gold = defaultdict(list)
+    gold: dict[str | None, list[str]] = defaultdict(list)
+    head_ids = {head.get("id") for head in root.iter("head")}
     for answer in root.iter("answer"):
-        gold[answer.get("head") or answer.get("instance")].append(
-            attribute(answer, "senseid", path)
-        )
+        head_id, senses = answer.get("head") or answer.get("instance"), _senses(answer, path)
+        if senses and head_id not in head_ids:
+            raise FileFormatError(path, answer.sourceline, f"{head_id!r} names no <head>")
+        gold[head_id] += senses
     for stray in root.iter("head"):
         if next(stray.iterancestors("text"), None) is None:
             raise FileFormatError(path, stray.sourceline, "<head> is in no <text>")
@@ -73,17 +81,24 @@ def read_all_words(root: Element, path: Path, builder: DatasetBuilder, lexicon: 
         satellites = _satellites(pieces)
         builder.start_passage()
         for span in sentence_spans([piece.form for piece in pieces]):
-            tags = lexicon.language.tags([pieces[at].form for at in span])
-            for at, pos in zip(span, map(pos_of_tag, tags), strict=True):
-                form, element = pieces[at]
+            tags = lexicon.language.tags([pieces[index].form for index in span])
+            for index, pos in zip(span, map(pos_of_tag, tags), strict=True):
+                form, element = pieces[index]
                 if element is not None and element.tag == "head":
-                    word = _head_word(at, pieces, satellites, pos, lexicon)
+                    word = _head_word(index, pieces, satellites, pos, lexicon)
                     id_, item = attribute(element, "id", path), text.get("id") or path.stem
                     builder.mark_target(id_, item, word, path, element.sourceline, gold[id_])
                     builder.add(Token(form, *word))
                 else:
                     builder.add(Token(form, lexicon.language.lemma(form, pos), pos))
             builder.end_sentence()
+
+
+def _senses(answer: Element, path: Path) -> list[str]:
+    """Test files have `senseid=""` as a placeholder, and their senses in a key."""
+    if (written := answer.get("senseid")) is None:
+        raise FileFormatError(path, answer.sourceline, "<answer> has no senseid")
+    return [] if written.strip() == "?" else split_at_keys(written.strip())
 
 
 def _pieces(element: Element) -> Iterator[_Piece]:
@@ -106,20 +121,24 @@ def _is(piece: _Piece, tag: str) -> bool:
     return piece.element is not None and piece.element.tag == tag
 
 
-def _lexical_item(lexelt: Element, path: Path, lexicon: Lexicon) -> Word:
-    """`art.n` and `hard-a` name their part of speech. Without one, WordNet's first is taken."""
+def _named_word(lexelt: Element, path: Path) -> Word:
+    """`art.n` and `hard-a` name their part of speech, and so may the attribute `pos`."""
     item = attribute(lexelt, "item", path)
     lemma, suffix = match.groups() if (match := _ITEM.fullmatch(item)) else (item, "")
     named = [pos_of_tag(suffix), pos_of_tag(lexelt.get("pos", ""))]
-    found = [pos for pos in PARTS_OF_SPEECH if lexicon.inventory.senses(Word(as_lemma(lemma), pos))]
-    return Word(as_lemma(lemma), next(p for p in [*named, *found, "n"] if p in PARTS_OF_SPEECH))
+    pos = next((pos for pos in named if pos in PARTS_OF_SPEECH), UNKNOWN_POS)
+    return Word(as_lemma(lemma), pos)
+
+
+def _first_pos(lemma: str, lexicon: Lexicon) -> str:
+    return next((pos for pos in PARTS_OF_SPEECH if lexicon.inventory.polysemy(lemma, pos)), "n")
 
 
 def _satellites(pieces: Sequence[_Piece]) -> dict[str | None, list[int]]:
     places = defaultdict(list)
-    for at, (_, element) in enumerate(pieces):
+    for index, (_, element) in enumerate(pieces):
         if element is not None and element.tag == "sat":
-            places[element.get("id")].append(at)
+            places[element.get("id")].append(index)
     return places
 
 
@@ -133,9 +152,9 @@ def _phrases(
     """The lemmas that a head makes with its satellites. A dangling reference is ignored."""
     element = pieces[head].element
     named = element.get("sats", "").split() if element is not None else []
-    places = [at for name in named for at in satellites.get(name, [])]
+    places = [index for name in named for index in satellites.get(name, [])]
     orders = [sorted([head, *places]), [head, *places]] if places else []
-    texts = (" ".join(pieces[at].form for at in order) for order in orders)
+    texts = (" ".join(pieces[index].form for index in order) for order in orders)
     return [lemma for text in texts for lemma in lexicon.language.lemmas(text, pos)]
 
 
