@@ -122,7 +122,7 @@ def test_a_key_that_changed_its_meaning_is_not_right_twice(read, write):
 
 
 def test_a_key_map_may_have_spaces_in_its_labels(read, write):
-    keymap = write("own", "1 a\tbank%1:14:00::")
+    keymap = write("own", "label,note,key\n1 a,money,bank%1:14:00::")
     label_map = read("<head>bank</head>", labels=["1 a"], keymaps=[keymap]).label_map
     assert label_map.labels == {"bank%1:14:00::": "1 a"}
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsdbatch.errors import FileFormatError
+from wsdbatch.inventories.key_files import plain_label
 from wsdbatch.scoring.answer_files import format_answer
 from wsdbatch.scoring.answer_key import AnswerKey, GoldInstance
 from wsdbatch.scoring.files import read_key
@@ -92,6 +93,15 @@ def test_tables_that_could_be_read_two_ways(mark, answers, message):
         mark(answers)
 
 
+@pytest.mark.parametrize("separator", " ,")
+@pytest.mark.parametrize("word", ["sense", "key", "instance", "system"])
+@pytest.mark.parametrize("label", ["{}%1:09:00::", "{}1"])
+def test_a_word_that_is_also_a_columns_name_is_data(write, word, label, separator):
+    rows = [(word, f"{word}.{n}", label.format(word).replace("1", str(n), 1)) for n in (1, 2)]
+    key = read_key(write("key", "\n".join(map(separator.join, rows))))
+    assert [(line.item, line.id, *line.tags) for line in key] == rows
+
+
 def test_predictions_are_no_key(write):
     with pytest.raises(FileFormatError, match="only predictions in 'prediction'"):
         read_key(write("key", table("id,prediction", "ip")))
@@ -114,6 +124,7 @@ def test_an_empty_prediction_is_no_attempt(mark, cell):
     [
         ("1 a", ("1 a",)),
         ("river bank", ("river bank",)),
+        ("cafe\u0301\u00a0side", ("café side",)),
         ("50% off", ("50% off",)),
         ("HARD1 HARD2", ("HARD1", "HARD2")),
         ("HARD1;HARD2", ("HARD1", "HARD2")),
@@ -125,7 +136,7 @@ def test_the_labels_in_a_cell(write, cell, senses):
     assert read_key(write("key", f"id,sense\nt0,{cell}\nt1,cord\nt2,phone"))[0].tags == senses
 
 
-own_labels = st.text(' a1/,;"!#é', min_size=1, max_size=5).map(str.strip).filter(bool)
+own_labels = st.text(' a1/,;"!#é', min_size=1, max_size=5).map(plain_label).filter(bool)
 
 
 @given(st.lists(st.lists(own_labels, min_size=1, max_size=2, unique=True), min_size=1, max_size=4))

@@ -23,6 +23,7 @@ def read(path):
         LIN,
         "car\tmotor car\t0.25\ncar\tbus\t0.5\n",
         "Score,Note,Word,Neighbor\n0.25,,car,motor car\n0.5,checked,car,bus",
+        "source,target,weight\ncar,motor car,0.25\ncar,bus,0.5",
         "car motor_car 0.25\ncar bus 5e-1\ncar bus 0.1",
         '\ufeffMy list;;\r\nword;neighbour;weight\r\n;;\r\nCar;"Motor Car";0,25\r\ncar;bus;0,5\r\n',
     ],
@@ -62,6 +63,8 @@ def test_a_moby_line_belongs_to_its_first_word(write):
         ("word\tdefinition\nbank\tshore", "line 1: it is a dictionary"),
         ("bank: a financial institution\ndog: an animal that barks", "dictionary"),
         ("bank\t1\tsloping land, especially beside a body of water", "dictionary"),
+        ("wort,art,nachbar\nrun,n,trip\nrun,v,jog", "line 1: 'art' is no noun"),
+        ("car\tbus\t\ncar\tvan\t0.5", "line 1"),
         ("t0,bank%1:14:00::", "line 1: it has sense keys"),
         ("car,van,high\ncar,bus,0.5\n", "line 1"),
     ],
@@ -72,7 +75,14 @@ def test_bad_thesauri(write, content, message):
 
 
 @pytest.mark.parametrize(
-    "content", ["car\tauto, bus", 'word,synonyms\ncar,"auto, bus"', "car: auto, bus"]
+    "content",
+    [
+        "car\tauto, bus",
+        'word,synonyms\ncar,"auto, bus"',
+        "car: auto, bus",
+        "word,synonym1,synonym2\ncar,auto,bus",
+        "```\ncar,auto,bus\n```",
+    ],
 )
 def test_other_ways_to_list_words(write, content):
     assert read(write("m.txt", content)) == {("car", ""): [("auto", 1), ("bus", 1)]}
@@ -89,6 +99,7 @@ def test_a_column_for_the_part_of_speech(write):
         "word,pos,neighbour\nrun,n,trip\nrun,v,jog\nrun,v,trot",
         "Neighbour;POS;Word;Note\ntrip;NOUN;run;\njog;VERB;run;sure\ntrot;VERB;run;",
         "word,pos,neighbour,rank\nrun,n,trip,1\nrun,v,trot,2\nrun,v,jog,1",
+        "headword,POS,alike\nrun,n.,trip\nrun,v.,jog\nrun,v.,trot",
         "run,n,trip\nrun,v,jog,trot",
         "run\ttrip\tn\nrun\tjog\tv\nrun\ttrot\tv",
         "run n trip 1\nrun v jog 1\nrun v trot 1",

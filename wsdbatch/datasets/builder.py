@@ -53,8 +53,10 @@ class DatasetBuilder:
         _claim(self.origins, "the id", id_, path, line)
         if max(len(item), len(word.lemma)) > MAX_NAME:
             raise FileFormatError(path, line, f"a name is over {MAX_NAME} characters long")
-        place = len(self.dataset.sentences), len(self._tokens)
-        self.dataset.targets.append(Target(id_, item, word, *place, tuple(dict.fromkeys(gold))))
+        sentence, position = len(self.dataset.sentences), len(self._tokens)
+        self.dataset.targets.append(
+            Target(id_, item, word, sentence, position, tuple(dict.fromkeys(gold)))
+        )
 
     def end_sentence(self) -> None:
         if self._tokens:

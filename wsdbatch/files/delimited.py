@@ -70,7 +70,9 @@ def filled_width(cells: Sequence[str]) -> int:
 
 
 def _holds_data(text: str) -> bool:
-    return text.lstrip()[:1] not in ("", "#")
+    """Not an empty line, a comment, or the fence around text copied from Markdown."""
+    stripped = text.lstrip()
+    return bool(stripped) and not stripped.startswith(("#", "```"))
 
 
 def _find_separator(opening: Sequence[str], remark: str | None) -> str | None:

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from wsdbatch.errors import FileFormatError
+from wsdbatch.files.delimited import HEADING, Row, cell_at, column_names, read_table
 from wsdbatch.files.reading import numbered_lines
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.key_files import label_rows_of
+from wsdbatch.inventories.key_files import split_at_keys
 from wsdbatch.inventories.sense_keys import any_resembles_key, standard_key
 
 # Keys of SENSEVAL-2's data that WordNet has renamed since, with their successors in 3.0.
 RETIRED_KEYS = Path(__file__).with_name("retired_keys.tsv")
 _RETIRED_COLUMNS = "old_key", "wn30_same_lemma_key"
+
+_COLUMNS = {"key": "key sense sensekey wn30 wn30key wordnet", "label": "label tag"}
 
 Keymap = Sequence[tuple[str, str]]
 """Pairs of an inventory's key and a data set's label."""
@@ -63,7 +66,7 @@ def read_keymap(path: Path, inventory: Inventory, encoding: str) -> Keymap:
         pairs = (map(record.get, _RETIRED_COLUMNS) for record in records)
         return [(new, old) for old, new in pairs if old and new]
 
-    rows = list(label_rows_of(path, encoding))
+    rows = _without_other_columns(path, encoding)
     keys_in_column = [
         sum(inventory.sense(fields[column]) is not None for _, fields in rows if len(fields) == 2)
         for column in (0, 1)
@@ -79,3 +82,19 @@ def read_keymap(path: Path, inventory: Inventory, encoding: str) -> Keymap:
             raise FileFormatError(path, line, f"expected a key of {inventory.name} and a label")
         keymap.append((standard_key(fields[key_column]), fields[1 - key_column]))
     return keymap
+
+
+def _without_other_columns(path: Path, encoding: str) -> list[Row]:
+    """Each row's keys and labels. A header such as `label,key,note` says where they are."""
+    rows = list(read_table(path, encoding).rows)
+    for header in rows[:HEADING]:
+        names = column_names(header.fields, _COLUMNS)
+        if names.count("key") == names.count("label") == 1:
+            columns = names.index("key"), names.index("label")
+            below = (row for row in rows if row.line > header.line)
+            rows = [Row(row.line, [cell_at(row, column) for column in columns]) for row in below]
+            break
+    return [
+        Row(line, [label for cell in cells for label in split_at_keys(cell)])
+        for line, cells in rows
+    ]

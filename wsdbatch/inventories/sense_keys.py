@@ -26,8 +26,8 @@ def any_resembles_key(labels: Iterable[str]) -> bool:
     return any(map(resembles_key, labels))
 
 
-def is_cut_short(label: str) -> bool:
-    return resembles_key(label) and label.count(":") < 4
+def is_damaged_key(label: str) -> bool:
+    return resembles_key(label) and not is_sense_key(label)
 
 
 def split_keys(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from wsdbatch.files.delimited import Row
 from wsdbatch.files.reading import UTF8
 from wsdbatch.inventories.sense_keys import (
     any_resembles_key,
-    is_cut_short,
+    is_damaged_key,
     is_sense_key,
     resembles_key,
 )
@@ -45,7 +45,7 @@ def read_key(path: Path, encoding: str = UTF8) -> list[KeyLine]:
             raise FileFormatError(path, number, "the id must come before the senses")
         if not tags:
             raise FileFormatError(path, number, f"{id_[:100]!r} has no sense")
-        if damaged := [tag for tag in tags if is_cut_short(tag)]:
+        if damaged := [tag for tag in tags if is_damaged_key(tag)]:
             raise FileFormatError(path, number, f"{damaged[0][:100]!r} is not a whole sense key")
         line = KeyLine(number, item, as_id(id_), tuple(dict.fromkeys(tags)))
         if set(lines.setdefault((item, line.id), line).tags) != set(tags):

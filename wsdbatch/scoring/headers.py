@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.delimited import SPACE, Row, cell_at, column_names, filled_width
+from wsdbatch.files.delimited import HEADING, SPACE, Row, cell_at, column_names, filled_width
 from wsdbatch.inventories.sense_keys import any_resembles_key, resembles_key
 
 
@@ -61,29 +61,38 @@ def role_of(name: str) -> Role | None:
 def is_only_names(cells: Sequence[str]) -> bool:
     """Whether every word of a row is the name of some column."""
     words = " ".join(cells).split()
+    if _has_digit(words):  # as `sense sense.1 sense%1:09:00::` has
+        return False
     names = column_names(words, _OTHER_COLUMNS)
     pairs = zip(words, names, strict=True)
     return len(words) > 1 and all(name or role_of(word) is not None for word, name in pairs)
 
 
-def is_header(cells: Sequence[str], below: Sequence[Row], separator: str) -> bool:
-    """`below` are some rows of data. A title such as `My gold key` is no header."""
+def is_header(cells: Sequence[str], others: Sequence[Row], separator: str) -> bool:
+    """`others` are some of the other rows. A title such as `My gold key` is no header."""
     width = filled_width(cells)
     if width < 2 or any_resembles_key(cells):
         return False
-    widest = max((len(row.fields) for row in below), default=width)
+    widest = max((len(row.fields) for row in others[-HEADING:]), default=width)
     if separator == SPACE and width > widest:
         return False
+    starts_alike = [row for row in others if row.fields[0] == cells[0] != ""]
+    if any(row.fields != cells and _has_digit(row.fields) for row in starts_alike):
+        return False  # the item of a lexical sample, which happens to be such a name
     if {"instance", "id"} & set(column_names(cells, _OTHER_COLUMNS)):
         return True
     roles = [role for role in map(role_of, cells) if role is not None]
-    looks_like_data = any(map(str.isdigit, cells[0])) and not cells[0].startswith("Unnamed")
-    if looks_like_data or any(cells[-1] == row.fields[-1] != "" for row in below):
+    named = [cell for cell in cells if not cell.startswith("Unnamed")]  # pandas' index
+    if _has_digit(named) or any(cells[-1] == row.fields[-1] != "" for row in others):
         return False
     if separator == SPACE:
         return Role.PREDICTED in roles and len(roles) > 1
     has_some_id = any(cell.lower().endswith("id") for cell in cells)  # as in `token_id`
     return bool(roles) and (has_some_id or role_of(cells[0]) is None or len(roles) > 1)
+
+
+def _has_digit(cells: Sequence[str]) -> bool:
+    return any(map(str.isdigit, "".join(cells)))
 
 
 def choose_columns(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from wsdbatch.inventories.key_files import split_at_keys
+from wsdbatch.inventories.key_files import plain_label, split_at_keys
 from wsdbatch.inventories.sense_keys import (
     comparable_key,
     is_sense_key,
@@ -55,6 +55,7 @@ def labels_in_cell(cell: str, known: Collection[str]) -> list[str]:
 
     `known` are the labels that are seen on their own, in this file or in the key.
     """
+    cell = plain_label(cell)
     if cell in known:
         return [cell]
     if resembles_key(cell):

@@ -14,7 +14,7 @@ from wsdbatch.inventories.sense_keys import any_resembles_key
 from wsdbatch.scoring.headers import Columns, Role, choose_columns, is_header, is_only_names
 from wsdbatch.scoring.labels import REMARK, SPECIAL_TAGS, labels_in_cell
 
-_SAMPLE = 20  # rows below a header that show how wide the table is
+_SAMPLE = 20  # rows that show how wide the table is
 
 
 class SenseRows(NamedTuple):
@@ -61,7 +61,8 @@ def as_id(text: str) -> str:
 
 def _find_header(table: Table, rows: Sequence[Row]) -> Row | None:
     for position, row in enumerate(rows[:HEADING]):
-        if is_header(row.fields, rows[position + 1 : position + _SAMPLE], table.separator):
+        others = [*rows[:position], *rows[position + 1 : _SAMPLE]]
+        if is_header(row.fields, others, table.separator):
             return row
     commented = [cell.strip() for cell in table.last_comment]
     fits_the_rows = rows and len(commented) == len(rows[0].fields)
@@ -111,7 +112,8 @@ def _split_cells(
 ) -> list[Row]:
     """From `first_column` on, a cell that holds several labels becomes several."""
     known = set(known_labels)
-    if table.separator != SPACE:
+    is_spaced = table.separator == SPACE
+    if not is_spaced:
         known.update(
             cell for _, cells in rows for cell in cells[first_column:] if _is_one_word(cell)
         )
@@ -120,8 +122,10 @@ def _split_cells(
         fields = cells[:first_column]
         for cell in cells[first_column:]:
             # Between spaces, a cell has a space only if it was quoted to keep it whole.
-            is_whole = table.separator == SPACE
-            fields += split_at_keys(cell) if is_whole else labels_in_cell(cell, known)
+            if is_spaced:
+                fields += split_at_keys(cell)
+            else:
+                fields += labels_in_cell(cell, known)
         if any(fields):
             split_rows.append(Row(line, fields))
     return split_rows

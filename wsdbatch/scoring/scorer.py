@@ -49,8 +49,13 @@ def _fine(tag: str, gold: Collection[str], _groups: SenseMap) -> float:
 
 
 def _coarse(tag: str, gold: Collection[str], groups: SenseMap) -> float:
-    answered, *right = ([*_lineage(sense, groups)][-1][0] for sense in (tag, *gold))
-    return answered in right
+    return _topmost(tag, groups) in [_topmost(sense, groups) for sense in gold]
+
+
+def _topmost(sense: str, groups: SenseMap) -> str:
+    while sense in groups:
+        sense, _ = groups[sense]
+    return sense
 
 
 def _mixed(tag: str, gold: Collection[str], groups: SenseMap) -> float:

@@ -1,15 +1,21 @@
-"""CoNLL-U, the format of Universal Dependencies."""
+"""CoNLL-U, the format of Universal Dependencies.
 
+The `conllu` package is slower, and accepts short rows and heads that point outside the sentence.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
+from wsdbatch.files.delimited import Row
 from wsdbatch.files.reading import STREAMED, UTF8, numbered_lines
 from wsdbatch.inventories.words import UNKNOWN_POS, as_lemma, pos_of_tag
 
 COLUMNS = 10
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _LARGEST_GAP = 40  # characters of a sentence's text between two of its words
 
 
@@ -30,11 +36,13 @@ class ParsedSentence(NamedTuple):
     @property
     def spans(self) -> Iterator[tuple[int, int]]:
         """Where each word is in the text. One that is spelled otherwise there has no width."""
-        stop = unplaced = 0  # the latter in characters, since the last word that was found
+        stop = 0
+        unplaced = 0  # characters of the words not found since the last that was
         for node in self.nodes:
             start = self.text.find(node.form, stop, stop + len(node.form) + _LARGEST_GAP)
+            skipped = sum(map(str.isalnum, self.text[stop:start]))
             # A match that lies beyond other words is a later occurrence.
-            if start < 0 or sum(map(str.isalnum, self.text[stop:start])) > 2 * unplaced:
+            if start < 0 or skipped > 2 * unplaced:
                 unplaced += len(node.form)
                 yield stop, stop
             else:
@@ -57,25 +65,29 @@ def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
 
 
 def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
-    rows: list[tuple[int, list[str]]] = []
-    comments = {"newdoc": ""}
-    for number, raw in chain(numbered_lines(path, encoding, STREAMED), [(0, "")]):
+    rows: list[Row] = []
+    comments = {"newdoc": ""}  # the file starts a document, even if it does not say so
+    last_empty_line = (0, "")
+    for number, raw in chain(numbered_lines(path, encoding, STREAMED), [last_empty_line]):
         line = raw.strip()
-        fields = line.split("\t") if "\t" in line else line.split()
         if line.startswith("#"):
             key, _, value = line.lstrip("# ").partition("=")
             comments[key.strip().lower().removesuffix(" id")] = value.strip()
-        elif not line and rows:
+        elif line:
+            fields = line.split("\t") if "\t" in line else line.split()
+            if len(fields) != COLUMNS:
+                problem = f"expected {COLUMNS} columns, not {len(fields)}"
+                raise FileFormatError(path, number, problem)
+            if fields[0] == str(len(rows) + 1):
+                rows.append(Row(number, fields))
+            elif not _RANGE_OR_EMPTY_NODE.fullmatch(fields[0]):
+                problem = f"expected word {len(rows) + 1} of the sentence"
+                raise FileFormatError(path, number, problem)
+        elif rows:
             nodes = [_node(row, len(rows), path) for row in rows]
-            text = comments.get("text") or _text(fields for _, fields in rows)
-            yield ParsedSentence(nodes, rows[0][0], text, comments.get("newdoc"))
+            text = comments.get("text") or _text(row.fields for row in rows)
+            yield ParsedSentence(nodes, rows[0].line, text, comments.get("newdoc"))
             rows, comments = [], {}
-        elif line and len(fields) != COLUMNS:
-            raise FileFormatError(path, number, f"expected {COLUMNS} columns, not {len(fields)}")
-        elif line and fields[0] == str(len(rows) + 1):
-            rows.append((number, fields))
-        elif line and not {"-", "."} & set(fields[0]):  # such ids are ranges and empty nodes
-            raise FileFormatError(path, number, f"expected word {len(rows) + 1} of the sentence")
 
 
 def _text(rows: Iterable[list[str]]) -> str:
@@ -85,7 +97,7 @@ def _text(rows: Iterable[list[str]]) -> str:
     return "".join(row[1] + space(row[-1].lower()) for row in rows).strip()
 
 
-def _node(row: tuple[int, list[str]], length: int, path: Path) -> Node:
+def _node(row: Row, length: int, path: Path) -> Node:
     line, (_, form, lemma, tag, _, _, head, relation, _, _) = row
     if head != "_" and not (head.isdecimal() and int(head) <= length):
         raise FileFormatError(path, line, f"the head {head!r} is no word of the sentence")

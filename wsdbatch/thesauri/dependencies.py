@@ -17,10 +17,10 @@ _CELLS = 5_000_000  # similarities held at a time
 def triples(sentence: list[Node]) -> Iterator[Triple]:
     """Each link between content words, seen from both ends. A preposition joins its relation."""
     cases = {node.head: node.lemma for node in sentence if node.relation == "case"}
-    for at, node in enumerate(sentence):
+    for index, node in enumerate(sentence):
         head = None if node.head is None else sentence[node.head]
         if head and node.pos in PARTS_OF_SPEECH and head.pos in PARTS_OF_SPEECH:
-            relation = f"{node.relation}:{cases[at]}" if at in cases else node.relation
+            relation = f"{node.relation}:{cases[index]}" if index in cases else node.relation
             yield Word(head.lemma, head.pos), relation, node.lemma
             yield Word(node.lemma, node.pos), f"{relation}-of", head.lemma
 
@@ -34,12 +34,14 @@ def lin_thesaurus(counts: Mapping[Triple, int], min_count: int, most: int) -> It
     for pos in PARTS_OF_SPEECH:
         words = sorted(w for w in features if w.pos == pos and frequency[w] >= min_count)
         information = _matrix(features[word] for word in words)
-        has = information.sign()
+        has_feature = information.sign()
         totals = information.sum(axis=1)
         step = _CELLS // (len(words) + 1) + 1
         for start in range(0, len(words), step):
             block = slice(start, start + step)
-            shared = (information[block] @ has.T + has[block] @ information.T).toarray()
+            shared = (
+                information[block] @ has_feature.T + has_feature[block] @ information.T
+            ).toarray()
             for row, scores in enumerate(shared / (totals[block, None] + totals), start):
                 scores[row] = 0
                 best = np.argsort(-scores, kind="stable")[:most]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from functools import lru_cache
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from wsdbatch.common.progress import notice
@@ -24,6 +25,7 @@ _OPENING = 20  # lines that show the format
 _WIDEST_TABLE = 6  # columns; a longer line is a list of words
 _LONGEST_TERM = 4  # words; more make a definition
 _STARTS_OF_DEFINITIONS = ("a", "an", "the", "to", "any", "one", "someone", "something")
+_cached_lemma = lru_cache(maxsize=2**17)(as_lemma)  # a term recurs on many lines
 
 
 def read_thesaurus(paths: Sequence[Path], encoding: str = UTF8) -> list[Entry]:
@@ -62,26 +64,31 @@ def _read_file(path: Path, encoding: str) -> Iterable[Entry]:
     if table.separator != SPACE:
         _refuse_other_data(opening, path)
     if _has_weights(opening):
-        pos = tables.pos_column(list(dropwhile(_is_title, opening)))
-        pos = pos if pos in (1, 2) else 3
+        titles = list(takewhile(lambda row: _is_title(row, opening), opening))
+        for title in titles:
+            notice(f"{path}, line {title.line}: taken for a title")
+        pos = tables.pos_column(opening[len(titles) :]) or 3
         neighbour, weight = (column for column in (1, 2, 3) if column != pos)
         columns = Columns(0, neighbour, weight, pos, width=4)
-        return _entries(dropwhile(_is_title, filled), columns, path)
+        return _entries(islice(filled, len(titles), None), columns, path)
 
     # The terms of a list may have spaces in them, so spaces do not part them.
     rows = map(_without_empty_cells, read_table(path, encoding, fallback=",").rows)
     opening = list(islice(rows, _OPENING))
     _refuse_other_data(opening, path)
-    pos = tables.pos_column([row for row in opening if len(row.fields) > 1])
-    return _entries(chain(opening, rows), Columns(pos=pos), path)
+    columns = Columns(pos=tables.pos_column([row for row in opening if len(row.fields) > 1]))
+    return _entries(chain(opening, rows), columns, path)
 
 
 def _without_empty_cells(row: Row) -> Row:
     return Row(row.line, list(filter(None, row.fields)))
 
 
-def _is_title(row: Row) -> bool:
-    return len(row.fields) < 3 and not any(map(NUMBER.fullmatch, row.fields))
+def _is_title(row: Row, opening: Sequence[Row]) -> bool:
+    """Rather than a row that lacks its weight."""
+    starts_other_rows = sum(other.fields[0] == row.fields[0] for other in opening) > 1
+    has_number = any(map(NUMBER.fullmatch, row.fields))
+    return len(row.fields) < 3 and not has_number and not starts_other_rows
 
 
 def _has_weights(rows: Sequence[Row]) -> bool:
@@ -116,7 +123,7 @@ def _is_definition(terms: Sequence[str]) -> bool:
 
 def _terms(cells: Iterable[str]) -> list[str]:
     line = _FULL_STOP.sub("", ",".join(filter(None, cells)))
-    return list(filter(None, map(as_lemma, _BETWEEN_TERMS.split(line))))
+    return list(filter(None, map(_cached_lemma, _BETWEEN_TERMS.split(line))))
 
 
 def _entries(rows: Iterable[Row], columns: Columns, path: Path) -> Iterator[Entry]:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.delimited import Row, cell_at, column_names, filled_width
-from wsdbatch.inventories.words import OTHER_POS, UNKNOWN_POS, Word, as_lemma, pos_of_tag
+from wsdbatch.inventories.words import (
+    OTHER_POS,
+    PARTS_OF_SPEECH,
+    UNKNOWN_POS,
+    Word,
+    as_lemma,
+    pos_of_tag,
+)
 from wsdbatch.thesauri.thesaurus import Entry, ranked_entry
 from wsdbatch.thesauri.weights import NUMBER, find_decimal_mark, parse_weight, report_negative
 
@@ -41,16 +48,20 @@ def columns_of_header(header: Row, below: Sequence[Row], path: Path) -> Columns 
     """None if the row is no header."""
     cells = header.fields[: filled_width(header.fields)]
     names = column_names(cells, _COLUMNS)
-    if "word" not in names and {"neighbour", "weight", "count"}.isdisjoint(names):
+    if "word" not in names or any(map(NUMBER.fullmatch, cells)):
         return None
-    if names.count("word") == 2 and "neighbour" not in names:  # as in source,target,weight
-        if len(names) == 2 and cells != ["source", "target"]:
-            return None
-        names[names.index("word", names.index("word") + 1)] = "neighbour"
-    column = {name: names.index(name) for name in names if name}
     numeric = [position for position in range(len(cells)) if _is_numeric(position, below)]
-    if "word" not in column or any(map(NUMBER.fullmatch, cells)):
-        return None
+    if not numeric and 2 * names.count(None) > len(names):
+        # Either `word,synonym1,synonym2`, or the thesaurus's own line for `word`.
+        stems = column_names((cell.rstrip("0123456789") for cell in cells), _COLUMNS)
+        return Columns() if stems[0] == "word" and set(stems[1:]) == {"neighbour"} else None
+    if "neighbour" not in names and (numeric or "pos" in names or cells == ["source", "target"]):
+        # It is then the one column of words that is left, as in `source,target,weight`.
+        words = [c for c, name in enumerate(names) if name in ("word", None) and cells[c]]
+        left = [c for c in words if c != names.index("word") and c not in numeric]
+        if len(left) == 1 and "definition" not in names:
+            names[left[0]] = "neighbour"
+    column = {name: names.index(name) for name in names if name}
     if "neighbour" not in column:
         # `word,term,expression` may be a line of the thesaurus itself.
         if "definition" in column and None not in names:
@@ -77,12 +88,18 @@ def columns_of_header(header: Row, below: Sequence[Row], path: Path) -> Columns 
 
 
 def pos_column(rows: Sequence[Row]) -> int | None:
-    """Without a header, a column after the first in which every row has a part of speech."""
-    for column in range(1, min((len(row.fields) for row in rows), default=0)):
-        tags = [row.fields[column] for row in rows]
-        if len(rows[0].fields) > 2 and all(pos_of_tag(tag) not in (OTHER_POS, "") for tag in tags):
+    """Without a header, a column after the first in which most rows have a part of speech."""
+    wide_rows = [row for row in rows if len(row.fields) > 2]
+    for column in 1, 2:
+        tagged = sum(_pos(row.fields[column]) in PARTS_OF_SPEECH for row in wide_rows)
+        if 2 * tagged > len(rows):
             return column
     return None
+
+
+def _pos(tag: str) -> str:
+    """Printed thesauri write `n.` and `(adj)`."""
+    return pos_of_tag(tag.strip("().")) if tag else UNKNOWN_POS
 
 
 def word_of_row(row: Row, columns: Columns, path: Path) -> Word:
@@ -90,7 +107,7 @@ def word_of_row(row: Row, columns: Columns, path: Path) -> Word:
         problem = f"it has more than {columns.width} cells; quote a cell that holds the separator"
         raise FileFormatError(path, row.line, problem)
     tag = "" if columns.pos is None else cell_at(row, columns.pos)
-    pos = pos_of_tag(tag) if tag else UNKNOWN_POS
+    pos = _pos(tag)
     if pos == OTHER_POS:
         problem = f"{tag[:100]!r} is no noun, verb, adjective or adverb; {_EXPECTED}"
         raise FileFormatError(path, row.line, problem)

@@ -33,14 +33,14 @@ def ranked_entry(word: Word, weighted: Iterable[tuple[str, float]]) -> Entry:
 
 def merged(entries: Iterable[Entry]) -> list[Entry]:
     """One entry for each word. Heads such as `Bill` and `bill` are one lemma, and are joined."""
-    found: dict[Word, Entry] = {}
+    by_word: dict[Word, Entry] = {}
     for entry in entries:
-        if earlier := found.get(entry.word):
+        if earlier := by_word.get(entry.word):
             neighbours = [*earlier.neighbours, *entry.neighbours]
             if earlier.weights is None or entry.weights is None:
                 entry = Entry(entry.word, list(dict.fromkeys(neighbours)), None)
             else:
                 weights = [*earlier.weights, *entry.weights]
                 entry = ranked_entry(entry.word, zip(neighbours, weights, strict=True))
-        found[entry.word] = entry
-    return list(found.values())
+        by_word[entry.word] = entry
+    return list(by_word.values())

@@ -1,6 +1,7 @@
 """SENSEVAL's lexical-sample and all-words formats, whose text has no lemmas or parts of speech."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -114,7 +115,10 @@ def _pieces(element: Element) -> Iterator[_Piece]:
 
 
 def _plain_pieces(text: str | None) -> Iterator[_Piece]:
-    return map(_Piece, TOKEN.findall(_MARKUP.sub(" ", (text or "").translate(_WINDOWS))))
+    text = text or ""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_WINDOWS))
+    return map(_Piece, TOKEN.findall(_MARKUP.sub(" ", text)))
 
 
 def _is(piece: _Piece, tag: str) -> bool:

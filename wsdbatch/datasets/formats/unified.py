@@ -1,5 +1,6 @@
 """The unified all-words format of Raganato, Camacho-Collados and Navigli (2017)."""
 
+import unicodedata
 from pathlib import Path
 
 from wsdbatch.datasets.builder import DatasetBuilder
@@ -13,8 +14,9 @@ from wsdbatch.text.tokenising import tokenise
 
 def read_unified(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> None:
     def add_bare(text: str | None) -> None:  # SemEval-2007's own files tag the instances only
-        for token in tokenise(text or "", lexicon):
-            builder.add(token)
+        if text and not text.isspace():
+            for token in tokenise(unicodedata.normalize("NFC", text), lexicon):
+                builder.add(token)
 
     for stray in root.iter("instance"):
         if [parent.tag for parent in stray.iterancestors()][:2] != ["sentence", "text"]:
