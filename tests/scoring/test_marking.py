@@ -81,6 +81,7 @@ def test_a_column_of_text_is_passed_over(mark, header, columns):
         (table("id,sense,label", "igp"), "could be in the column 'sense' or 'label'"),
         (table("id,label,bert", "igp"), "could be in the column 'label' or 'bert'"),
         (table("id,pred1,pred2", "ipp"), "could be in the column"),
+        (table("name,human,bert", "igp"), "could be in the column 'human' or 'bert'"),
         (table("id,gold", "ig"), "only gold senses in 'gold'"),
         (f"id,text,sense\nt0,Well, a bank,{GOLD[0]}", "line 2: it has 4 cells"),
         (f"id gold pred\nt1 {GOLD[1]} {PREDICTED[1]} {GOLD[1]}", "line 2: it has 4 cells"),

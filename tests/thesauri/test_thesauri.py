@@ -65,6 +65,7 @@ def test_a_moby_line_belongs_to_its_first_word(write):
         ("bank\t1\tsloping land, especially beside a body of water", "dictionary"),
         ("wort,art,nachbar\nrun,n,trip\nrun,v,jog", "line 1: 'art' is no noun"),
         ("car\tbus\t\ncar\tvan\t0.5", "line 1"),
+        ("bank - a financial institution\ndog - a pet that barks, often", "dictionary"),
         ("t0,bank%1:14:00::", "line 1: it has sense keys"),
         ("car,van,high\ncar,bus,0.5\n", "line 1"),
     ],

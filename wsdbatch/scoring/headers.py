@@ -79,14 +79,17 @@ def is_header(cells: Sequence[str], others: Sequence[Row], separator: str) -> bo
     starts_alike = [row for row in others if row.fields[0] == cells[0] != ""]
     if any(row.fields != cells and _has_digit(row.fields) for row in starts_alike):
         return False  # the item of a lexical sample, which happens to be such a name
-    if {"instance", "id"} & set(column_names(cells, _OTHER_COLUMNS)):
-        return True
     roles = [role for role in map(role_of, cells) if role is not None]
+    names = column_names(cells if roles or separator != SPACE else cells[:1], _OTHER_COLUMNS)
+    if "id" in names or "instance" in names:
+        return True
     named = [cell for cell in cells if not cell.startswith("Unnamed")]  # pandas' index
     if _has_digit(named) or any(cells[-1] == row.fields[-1] != "" for row in others):
         return False
     if separator == SPACE:
         return Role.PREDICTED in roles and len(roles) > 1
+    if width > 2 and width == widest and all(any_resembles_key(row.fields) for row in others):
+        return bool(others)  # it names every column, if not by names that are known here
     has_some_id = any(cell.lower().endswith("id") for cell in cells)  # as in `token_id`
     return bool(roles) and (has_some_id or role_of(cells[0]) is None or len(roles) > 1)
 

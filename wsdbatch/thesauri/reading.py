@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from wsdbatch.common.progress import notice
 from wsdbatch.common.wording import counted
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.delimited import HEADING, SPACE, Row, cell_at, read_table
+from wsdbatch.files.delimited import HEADING, SPACE, Row, cell_at, filled_width, read_table
 from wsdbatch.files.reading import UTF8, check_held, files_in, numbered_lines
 from wsdbatch.inventories.sense_keys import is_sense_key
 from wsdbatch.inventories.words import Word, as_lemma
@@ -20,12 +19,11 @@ from wsdbatch.thesauri.thesaurus import Entry, merged
 from wsdbatch.thesauri.weights import NUMBER
 
 _FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")  # but not the dot of Mr. or U.S.
-_BETWEEN_TERMS = re.compile(r"[,;|]|: ")
+_BETWEEN_TERMS = (";", "|", ": ", " - ", " \N{EN DASH} ", " \N{EM DASH} ")  # besides commas
 _OPENING = 20  # lines that show the format
 _WIDEST_TABLE = 6  # columns; a longer line is a list of words
 _LONGEST_TERM = 4  # words; more make a definition
 _STARTS_OF_DEFINITIONS = ("a", "an", "the", "to", "any", "one", "someone", "something")
-_cached_lemma = lru_cache(maxsize=2**17)(as_lemma)  # a term recurs on many lines
 
 
 def read_thesaurus(paths: Sequence[Path], encoding: str = UTF8) -> list[Entry]:
@@ -57,6 +55,8 @@ def _read_file(path: Path, encoding: str) -> Iterable[Entry]:
             # Files that were joined repeat their header.
             data = (other for other in chain(below, table.rows) if other.fields != row.fields)
             return _entries(data, columns, path)
+        if table.separator != SPACE and filled_width(row.fields) > 2 and not _has_weights(below):
+            break  # it is data, so no header follows
 
     # Without a header, an empty cell says nothing.
     filled = map(_without_empty_cells, chain(opening, table.rows))
@@ -122,8 +122,12 @@ def _is_definition(terms: Sequence[str]) -> bool:
 
 
 def _terms(cells: Iterable[str]) -> list[str]:
-    line = _FULL_STOP.sub("", ",".join(filter(None, cells)))
-    return list(filter(None, map(_cached_lemma, _BETWEEN_TERMS.split(line))))
+    line = ",".join(filter(None, cells))
+    if line.endswith("."):
+        line = _FULL_STOP.sub("", line)
+    for separator in _BETWEEN_TERMS:
+        line = line.replace(separator, ",")
+    return list(filter(None, map(as_lemma, line.split(","))))
 
 
 def _entries(rows: Iterable[Row], columns: Columns, path: Path) -> Iterator[Entry]:
