@@ -114,6 +114,14 @@ def test_labels_of_ones_own_can_be_learnt(wsd, write):
     assert wsd.run("labels", "most-frequent", "folds=2")["correct"] == 2
 
 
+def test_imported_answers_go_through_a_data_sets_keymap(wsd, write):
+    key, keymap = write("k", "t0 MONEY\nt1 PET\nt2 B\nt3 C\nt4 D"), "bank%1:14:00:: MONEY"
+    files = write("coarse.xml", TINY_XML), "--key", key, "--keymap", write("map", keymap)
+    wsd("dataset", "import", "coarse", *files)
+    answers = write("a", "t0 bank%1:14:00::\nt1 PET")
+    assert wsd.rows("answers", "import", "coarse", answers, "--name", "keys")[0]["correct"] == 2
+
+
 def test_most_frequent_from_semcor(wsd, mirror):
     assert wsd.run("all", "most-frequent")["f1"] == pytest.approx(0.648, abs=0.003)  # published
     semcor = next(row for row in wsd.rows("dataset", "list") if row["name"] == "semcor")

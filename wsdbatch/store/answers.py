@@ -10,12 +10,13 @@ from sqlalchemy import Connection, select
 
 from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
 from wsdbatch.methods.evidence import Answer
+from wsdbatch.scoring.answer_files import format_answer
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.datasets import load_label_map
+from wsdbatch.store.queries import ROWS_AT_ONCE
 from wsdbatch.store.runs import finished_run
 from wsdbatch.store.tables import answers, candidate_lists, instances
 
-ROWS_AT_ONCE = 2000
 # Sorted, so that two workers cannot deadlock.
 _ADD_CANDIDATE_LISTS = """
     insert into candidate_lists
@@ -105,6 +106,4 @@ def answer_lines(connection: Connection, run_id: int) -> Iterator[str]:
     for *names, label, details in connection.execute(
         query.execution_options(yield_per=ROWS_AT_ONCE)
     ):
-        weights = imported_weights(run, details)
-        tags = [f"{tag}/{weight}" for tag, weight in weights.items()] if weights else [label]
-        yield " ".join([*names, *tags])
+        yield format_answer(names, imported_weights(run, details) or {label: 1.0})
