@@ -26,6 +26,7 @@ COMPARISONS = {
     "workers": scaling.workers,
     "instances": scaling.more_instances,
     "corpus": scaling.more_corpus,
+    "streaming": scaling.streaming,
     "start": scaling.start_up,
 }
 

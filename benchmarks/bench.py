@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -65,8 +67,19 @@ class Bench:
 
     def peak_megabytes(self) -> int:
         """The most that any worker has held, as Linux counts it."""
-        states = (Path(f"/proc/{one.pid}/status").read_text() for one in self.worker_processes())
-        return max(int(state.partition("VmHWM:")[2].split()[0]) for state in states) // 1024
+        return max(_peak_megabytes(process.pid) for process in self.worker_processes())
+
+    def peak_of(self, *arguments: object) -> int:
+        """The most megabytes that a command holds, as Linux counts them."""
+        command = [sys.executable, "-m", "wsdbatch", *map(str, arguments)]
+        peak = 0
+        with subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                peak = max(peak, _peak_megabytes(process.pid))
+                time.sleep(0.02)
+        if process.returncode:
+            raise RuntimeError(f"{arguments} failed")
+        return peak
 
     def value(self, query: str) -> Any:
         with self.service.engine.begin() as connection:
@@ -82,6 +95,12 @@ class Bench:
         row = "concat_ws(' ', signature, instance, answer, correct, tied, details)"
         checksum = self.value(f"select sum(hashtextextended({row}, 0))::text {of_job}")
         return self.value(f"select count(*) {of_job}"), checksum
+
+
+def _peak_megabytes(pid: int) -> int:
+    """Zero for a process that has ended."""
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak[1]) // 1024 if peak else 0
 
 
 @contextmanager

@@ -110,6 +110,18 @@ def _tenfold(what: str, small: tuple[float, int, int], large: tuple[float, int, 
     return Ratio(work, "the usual size", large[0], small[0], check, at_most=11)
 
 
+def streaming(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
+    """The memory of the command that prints a run's answers, for few of them and for many."""
+    jobs = [bench.evaluate(name, "first-sense")[0] for name in ("semcor-sample", "semcor")]
+    for form in "json", "csv", "table":
+        calls = (("results", job["job_id"], "--by", "instance", "--format", form) for job in jobs)
+        (few_seconds, few), (seconds, many) = (timed(partial(bench.peak_of, *c)) for c in calls)
+        times = jobs[1]["total"] / jobs[0]["total"]
+        work, check = f"{times:.0f} times the answers as {form}", f"{many} MB against {few}"
+        require(many < 1.25 * few, f"memory grew, to {check}")
+        yield Ratio(work, "`semcor-sample`", seconds, few_seconds, check, at_most=round(times))
+
+
 def start_up(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
     libraries = [executable, "-c", "import psycopg, sqlalchemy, typer"]
     floor, _ = timed(lambda: run(libraries, check=True), repeats=5)

@@ -48,6 +48,10 @@ def test_the_views_and_recipes(own_wsd, write):
     table = (
         (DOCS / "sql.md")
         .read_text()
+        .replace(
+            "*scores*, `inventory`", "`total, attempted, correct, precision, recall, f1, inventory`"
+        )
+        .replace("`, `", ", ")
         .replace("`, *scores*", ", total, attempted, correct, precision, recall, f1`")
     )
     documented = dict(re.findall(r"^\| `(\w+)` \| .* \| `(.*)` \|$", table, re.MULTILINE))
@@ -100,6 +104,26 @@ def test_methods_need_no_service(offline, lexicon):
         assert api.disambiguate("I use bing", "bing").sense is None
         with pytest.raises(UsageError, match="needs training"):
             api.disambiguate("a bank", "bank", method="lvq")
+
+
+def test_a_method_that_reads_documents_and_another_run(own_wsd, write):
+    wsd = own_wsd
+    site = write("one_sense.py", examples("python.md", "python")[2]).parent
+    write("one_sense-1.dist-info/METADATA", "Name: one-sense\nVersion: 1")
+    write(
+        "one_sense-1.dist-info/entry_points.txt",
+        "[wsdbatch.methods]\none-sense = one_sense:OneSense",
+    )
+    wsd.environment["PYTHONPATH"] = str(site)
+    drawn = wsd.run("semcor-sample", "random", "--pos", "r")["run_id"]
+    job = "semcor-sample", "one-sense", f"run={drawn}", "--pos", "r"
+    assert " done " in wsd.spawn("submit", *job, "--wait").communicate(timeout=120)[0]
+
+    def most_senses(run_id):
+        by_text = f"from instance_results where run_id = {run_id} group by left(instance, 6), lemma"
+        return wsd.value(f"select max(n) from (select count(distinct answer) as n {by_text}) as t")
+
+    assert most_senses(wsd.rows("results")[0]["run_id"]) == 1 < most_senses(drawn)
 
 
 def test_a_method_of_ones_own(own_wsd, write, tmp_path):

@@ -1,3 +1,3 @@
 """A batch service for word sense disambiguation research."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,5 +1,6 @@
 """What a database holds stays readable: through upgrades, and through backup and restore."""
 
+import gzip
 import subprocess
 
 import pytest
@@ -7,7 +8,9 @@ from support import CHECKOUT, TINY_KEY, TINY_XML, Cli
 
 from wsdbatch.catalogue.loading import ensure_lexicon
 from wsdbatch.services.programs import program
+from wsdbatch.store import resources
 from wsdbatch.store.database import upgrade
+from wsdbatch.store.files import fetch_files
 
 # One dump for each released schema, with a tiny data set, thesaurus and space, and no WordNet.
 # Job 1 built the space, jobs 2 and 3 are finished evaluations, and job 4 is queued.
@@ -15,21 +18,20 @@ from wsdbatch.store.database import upgrade
 RELEASED = sorted((CHECKOUT / "tests/released").glob("*.sql"))
 
 
+def restore(wsd, dump, change="select"):
+    """Load a dump, make a change in its own schema, and upgrade it."""
+    wsd("up", "--workers", "0")
+    psql = program("psql"), wsd.private.database_url, "--set=ON_ERROR_STOP=1"
+    empty = "drop schema public cascade; create schema public"
+    for arguments in ["-c", empty, "-f", dump], ["-c", change]:
+        subprocess.run([*psql, *arguments], check=True, capture_output=True)
+    upgrade(wsd.service.engine)
+
+
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
 def test_a_released_database_opens_whole(own_wsd, dump):
     wsd = own_wsd
-    wsd("up", "--workers", "0")
-    empty = "--command=drop schema public cascade; create schema public"
-    command = [
-        program("psql"),
-        wsd.private.database_url,
-        "--set=ON_ERROR_STOP=1",
-        empty,
-        "-f",
-        dump,
-    ]
-    subprocess.run(command, check=True, capture_output=True)
-    upgrade(wsd.service.engine)
+    restore(wsd, dump)
     ensure_lexicon(wsd.service.engine)
     wsd("down")
 
@@ -41,6 +43,40 @@ def test_a_released_database_opens_whole(own_wsd, dump):
     assert len(wsd.sql("select * from word_vectors")) == 2
     assert wsd.answers(wsd.run("tiny", "vote", "source=words"))[0]["answer"] == "bank%1:14:00::"
     assert wsd.rows("resume", 4, "--wait")[0]["attempted"] == 4
+
+    assert wsd.rows("explain", run["run_id"], "t0")[0]["score"] == 1
+    assert wsd.sql("select synset from instance_results where run_id = 1 and instance = 't1'") == [
+        {"synset": "02084071-n"}
+    ]
+    (models,) = wsd.rows("artifact", "list")
+    assert (models["parts"], models["jobs"]) == (5, [3])
+    assert "No evidence" not in wsd("explain", 2, "t0").err  # so its stored model is found
+    wsd("job", "remove", 3)
+    assert wsd.rows("artifact", "list") == []
+
+
+def test_a_set_that_lacked_its_retired_keys_gives_up_its_name(own_wsd):
+    restore(own_wsd, RELEASED[1], "update resources set name = 'senseval2-aw' where name = 'tiny'")
+    assert own_wsd.rows("results", 2)[0]["dataset"] == "senseval2-aw-without-retired-keys"
+
+
+def test_wordnets_files_and_rows_come_through_an_upgrade(own_wsd, tmp_path):
+    packed = gzip.compress(b"a stop list").hex()
+    restore(
+        own_wsd,
+        RELEASED[1],
+        f"""insert into resources values (1, 'lexicon', 'lexicon', 'wordnet', 'old', '{{}}');
+        insert into lexicon_files values ('english', '\\x{packed}');
+        insert into synsets values (302084071, 'a gloss');
+        insert into senses values ('a%3:00:00::', 'a', 'a', 1, 302084071, 0)""",
+    )
+    assert own_wsd.sql("select synset, inventory from word_senses") == [
+        {"synset": "02084071-a", "inventory": "wn30"}
+    ]
+    with own_wsd.service.engine.connect() as connection:
+        stored = resources.find(connection, "inventory", "wn30")
+        folder = fetch_files(connection, stored.id, tmp_path / "fetched")
+    assert (folder / "english").read_text() == "a stop list"
 
 
 def test_backup_and_restore(own_wsd, write, tmp_path):

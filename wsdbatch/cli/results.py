@@ -67,10 +67,10 @@ def show_runs(rows: "RowStream", form: Format) -> None:
     if form.is_for_programs:
         show(*rows, form)
         return
-    from wsdbatch.analysis.reports.labels import telling_params
+    from wsdbatch.analysis.reports.labels import params_to_show
 
     runs = rows.dicts()
-    for run, params in zip(runs, telling_params(runs), strict=True):
+    for run, params in zip(runs, params_to_show(runs), strict=True):
         run["params"] = params
     columns = ["job_id", "run_id", "dataset", "method", "params", "state", *SCORES]
     show_dicts(columns if form is Format.TABLE else [*columns[2:5], *SCORES[-3:]], runs, form)

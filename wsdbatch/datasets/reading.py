@@ -8,7 +8,6 @@ from wsdbatch.common.progress import bar, notice
 from wsdbatch.common.wording import counted
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.dataset import Dataset
-from wsdbatch.datasets.finding import check_limits, find_data_files, keys_beside
 from wsdbatch.datasets.formats import own_text, vectors
 from wsdbatch.datasets.formats.repairs import parse_with_repairs
 from wsdbatch.datasets.formats.semcor import read_semcor
@@ -17,6 +16,7 @@ from wsdbatch.datasets.formats.ufsac import read_ufsac
 from wsdbatch.datasets.formats.unified import read_unified
 from wsdbatch.datasets.keys import apply_keys, settle_parts_of_speech
 from wsdbatch.datasets.labels import ALL_WORDS, LEXICAL_SAMPLE, OWN_TEXT, UNIFIED, LabelMap
+from wsdbatch.datasets.locating import check_limits, find_data_files, keys_beside
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import UTF8, read_bytes, report_passed_over
 from wsdbatch.files.xml import Element, is_xml

@@ -65,15 +65,20 @@ def best_of_words(
     senses = np.fromiter(chain.from_iterable(words), np.int32)
     distinct, places = np.unique(senses, return_inverse=True)
     scores = measure(synsets, distinct.tolist())[:, places]
-    starts = np.cumsum([0, *map(len, words[:-1])])
-    return np.maximum.reduceat(scores, starts, axis=1).astype(np.float64)
+    return np.maximum.reduceat(scores, _starts(words), axis=1).astype(np.float64)
 
 
 def between_words(
     lexicon: Lexicon, name: str, rows: Sequence[Word], columns: Sequence[Word]
 ) -> NDArray[np.float32]:
     """The best score over the senses of both words, by a measure of glosses."""
-    own, others = (list(map(lexicon.inventory.synsets_of, words)) for words in (rows, columns))
-    distinct, places = np.unique(np.concatenate(own), return_inverse=True)
-    by_sense = best_of_words(load_measure(lexicon, name), distinct.tolist(), others)[places]
-    return np.maximum.reduceat(by_sense, np.cumsum([0, *map(len, own[:-1])])).astype(np.float32)
+    row_senses = list(map(lexicon.inventory.synsets_of, rows))
+    column_senses = list(map(lexicon.inventory.synsets_of, columns))
+    distinct, places = np.unique(np.concatenate(row_senses), return_inverse=True)
+    by_sense = best_of_words(load_measure(lexicon, name), distinct.tolist(), column_senses)[places]
+    return np.maximum.reduceat(by_sense, _starts(row_senses)).astype(np.float32)
+
+
+def _starts(lists: Sequence[Sequence[int]]) -> NDArray[np.intp]:
+    """Where each list begins when they are put end to end."""
+    return np.cumsum([0, *map(len, lists[:-1])])

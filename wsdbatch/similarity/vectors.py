@@ -46,16 +46,20 @@ def build_bags(lexicon: Lexicon) -> Bags:
         cells = [(r, c) for r, s in enumerate(synsets) for c in columns_of(s) if c is not None]
         return sparse.csr_array((np.ones(len(cells), np.float32), np.array(cells, np.int32).T))
 
-    own = counts(lambda s: map(column, [*tokenise(s.definition), *map(str.lower, s.lemmas)]))
+    definitions = counts(
+        lambda s: map(column, [*tokenise(s.definition), *map(str.lower, s.lemmas)])
+    )
     examples = counts(lambda s: map(column, tokenise(" ".join(s.examples))))
     links = counts(lambda s: {row_of[pointer.target] for pointer in s.pointers})
-    up = counts(lambda s: map(row_of.get, s.targets(*HYPERNYMS)))
-    for matrix in own, examples:
+    parents = counts(lambda s: map(row_of.get, s.targets(*HYPERNYMS)))
+    for matrix in definitions, examples:
         matrix.resize(len(synsets), len(vocabulary))
-    for matrix in links, up:
+    for matrix in links, parents:
         matrix.resize(len(synsets), len(synsets))
 
-    bags = own + examples + (links + up @ up + up @ up @ up) @ own
+    grandparents = parents @ parents
+    related = links + grandparents + grandparents @ parents
+    bags = definitions + examples + related @ definitions
     bags.sort_indices()
     idf = np.log(len(synsets) / np.bincount(bags.indices))
     weights = (np.log1p(bags.data) * idf[bags.indices]).astype(np.float32)
@@ -79,9 +83,11 @@ class GlossVector:
         """The words of both bags, those that add most to the score first."""
         synsets, starts, words, weights, _ = self._bags
         pair = synsets.searchsorted(np.array([first, second], np.int32))
-        one, other = (slice(*starts[at : at + 2]) for at in pair)
-        shared, here, there = np.intersect1d(words[one], words[other], return_indices=True)
-        order = np.argsort(-weights[one][here] * weights[other][there])
+        first_bag, second_bag = (slice(*starts[at : at + 2]) for at in pair)
+        shared, here, there = np.intersect1d(
+            words[first_bag], words[second_bag], return_indices=True
+        )
+        order = np.argsort(-weights[first_bag][here] * weights[second_bag][there])
         return [self._words[word] for word in shared[order]]
 
     @cached_property
@@ -101,12 +107,12 @@ def _dot_products(
     scores = np.empty((len(rows), len(columns)), np.float32)
     spread = np.zeros(vocabulary_size, np.float32)
     for r, row in enumerate(rows):
-        own = slice(starts[row], starts[row + 1])
-        spread[words[own]] = weights[own]
+        bag = slice(starts[row], starts[row + 1])
+        spread[words[bag]] = weights[bag]
         for c, column in enumerate(columns):
             total = np.float32(0)
             for at in range(starts[column], starts[column + 1]):
                 total += spread[words[at]] * weights[at]
             scores[r, c] = total
-        spread[words[own]] = 0
+        spread[words[bag]] = 0
     return scores

@@ -40,7 +40,9 @@ def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
         has_extra_number = len(word_parts) > 1 and _numbers(word_parts[-1:]) is not None
         if not dimensions or not word_parts or vector is None or has_extra_number:
             expected = f"{dimensions} numbers" if count or promised else "its numbers"
-            raise FileFormatError(path, number, f"expected a word and {expected}, parted by spaces")
+            raise FileFormatError(
+                path, number, f"expected a word and {expected}, separated by spaces"
+            )
         vectors.setdefault(as_lemma(" ".join(word_parts)), vector)
         count += 1
     if not count or promised not in (None, count):

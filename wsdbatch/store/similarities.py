@@ -64,9 +64,9 @@ class SimilarityCache:
             np.copyto(of_synset[synset], found, where=known[there] == others)
         if (wanted := np.isnan(scores).any(axis=0)).any():
             computed = measure(list(of_synset), others[wanted].tolist())
-            for (synset, row), own in zip(of_synset.items(), computed, strict=True):
+            for (synset, row), computed_row in zip(of_synset.items(), computed, strict=True):
                 missing = np.isnan(row)
-                row[wanted] = own
+                row[wanted] = computed_row
                 if missing.any():
                     fresh = name, VERSION, synset, others[missing], row[missing]
                     self._fresh[similarity_rows].append(fresh)
@@ -84,11 +84,11 @@ class SimilarityCache:
             scores = np.frombuffer(packed, "<f4").reshape(-1, len(columns))
             known.update(zip(words.split(" "), scores, strict=True))
         names = _names(rows).split(" ")
-        if missing := [row for row, own in zip(rows, names, strict=True) if own not in known]:
+        if missing := [row for row, label in zip(rows, names, strict=True) if label not in known]:
             scores, words = measure(missing, columns).astype("<f4"), _names(missing)
             known.update(zip(words.split(" "), scores, strict=True))
             self._fresh[word_similarities].append((name, key, words, scores.tobytes()))
-        return np.array([known[own] for own in names])
+        return np.array([known[label] for label in names])
 
     def save(self) -> None:
         if self._fresh and self._connection.scalar(text(_SIZE)) < MAX_BYTES:

@@ -1,4 +1,4 @@
-"""The instances in a text that a user has typed."""
+"""The instances in a short text: all its content words, or the occurrences of one word."""
 
 from collections.abc import Sequence
 
@@ -17,16 +17,18 @@ from wsdbatch.text.targets import (
 )
 from wsdbatch.text.tokenising import word_as_typed
 
-Found = tuple[str, Instance]  # with its word as the text has it
+Occurrence = tuple[str, Instance]  # with its word as the text has it
 
 
-def content_words(text: str, lexicon: Lexicon, reach: int) -> list[Found]:
+def content_words(text: str, lexicon: Lexicon, reach: int) -> list[Occurrence]:
     sentences = [with_phrases(sentence, lexicon) for sentence in plain_sentences(text, lexicon)]
     chosen = {one for sentence in sentences for one in sentence if is_content(one.token, lexicon)}
     return _instances(text, sentences, chosen, reach)
 
 
-def occurrences(word: str, pos: str | None, text: str, lexicon: Lexicon, reach: int) -> list[Found]:
+def occurrences(
+    word: str, pos: str | None, text: str, lexicon: Lexicon, reach: int
+) -> list[Occurrence]:
     """Wherever the text has the word as it is written or, failing that, in any form."""
     forms = [plain_form(m[0]).lower() for m in written_words(word.replace("_", " "), lexicon)]
     tagged = list(plain_sentences(text, lexicon))
@@ -60,12 +62,15 @@ def _as_word(
 
 def _instances(
     text: str, sentences: Sequence[Sequence[Tagged]], chosen: set[Tagged], reach: int
-) -> list[Found]:
-    passage = {n: Sentence(tuple(one.token for one in own), 0) for n, own in enumerate(sentences)}
-    return [
-        (text[one.start : one.stop], in_context(target, passage, reach))
-        for number, own in enumerate(sentences)
-        for position, one in enumerate(own)
-        if one in chosen
-        for target in [Target(str(one.start), "", one.token.word, number, position)]
-    ]
+) -> list[Occurrence]:
+    passage = {
+        number: Sentence(tuple(tagged.token for tagged in sentence), 0)
+        for number, sentence in enumerate(sentences)
+    }
+    found = []
+    for number, sentence in enumerate(sentences):
+        for position, tagged in enumerate(sentence):
+            if tagged in chosen:
+                target = Target(str(tagged.start), "", tagged.token.word, number, position)
+                found.append((text[tagged.start : tagged.stop], in_context(target, passage, reach)))
+    return found

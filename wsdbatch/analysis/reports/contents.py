@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from wsdbatch.analysis.reports.labels import label, telling_params
+from wsdbatch.analysis.reports.labels import label, params_to_show
 from wsdbatch.catalogue.loading import lexicon_of
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
@@ -68,21 +68,21 @@ def gather(connection: Connection, job_ids: Sequence[int]) -> list[Section]:
     # A run that failed must not keep the others of its sweep out of a report.
     finished = {run.id for run in only_finished(runs_of_jobs(connection, job_ids))}
     runs = [run for run in runs if run["run_id"] in finished]
-    for run, params in zip(runs, telling_params(runs), strict=True):
+    for run, params in zip(runs, params_to_show(runs), strict=True):
         stored = finished_run(connection, run["run_id"])
         require_gold(connection, stored.dataset_id, "report")
         run |= {"label": f"{run['method']} {label(params)}".strip(), "signed": stored.signed}
         groups[stored.dataset_id, tuple(stored.pos)].append(run)
     sections = []
-    for (dataset_id, pos), own in groups.items():
-        own.sort(key=lambda run: -run["f1"])
+    for (dataset_id, pos), alike in groups.items():
+        alike.sort(key=lambda run: -run["f1"])
         baselines = list(_baselines(connection, dataset_id, pos))
-        title = f"{own[0]['dataset']} ({', '.join(pos)})"
-        ranking = [*own, *baselines, *_published(f"{own[0]['dataset']} {','.join(pos)}")]
+        title = f"{alike[0]['dataset']} ({', '.join(pos)})"
+        ranking = [*alike, *baselines, *_published(f"{alike[0]['dataset']} {','.join(pos)}")]
         ranking.sort(key=lambda row: -(row.get("f1") or row["precision"] or 0))
         inventory = lexicon_of(connection.engine, dataset_id).inventory
-        details = _details(connection, own, dataset_id, inventory)
-        sections.append(Section(title, own, ranking, list(_sweeps(own, baselines[0])), details))
+        details = _details(connection, alike, dataset_id, inventory)
+        sections.append(Section(title, alike, ranking, list(_sweeps(alike, baselines[0])), details))
     return sections
 
 
@@ -110,12 +110,13 @@ def _published(key: str) -> Iterator[Row]:
 def _sweeps(runs: Sequence[Row], baseline: Row) -> Iterator[Sweep]:
     """For each job, F1 along the parameter with most values, and a line for each of the others'."""
     for job_id in sorted({run["job_id"] for run in runs}):
-        own = [run for run in runs if run["job_id"] == job_id]
-        values = {name: {run["params"][name] for run in own} for name in own[0]["params"]}
+        of_job = [run for run in runs if run["job_id"] == job_id]
+        values = {name: {run["params"][name] for run in of_job} for name in of_job[0]["params"]}
         if not (swept := [name for name in values if len(values[name]) > 1]):
             continue
         axis = max(
-            swept, key=lambda name: (not isinstance(own[0]["params"][name], str), len(values[name]))
+            swept,
+            key=lambda name: (not isinstance(of_job[0]["params"][name], str), len(values[name])),
         )
         rows = [
             {
@@ -124,10 +125,10 @@ def _sweeps(runs: Sequence[Row], baseline: Row) -> Iterator[Sweep]:
                 "measured": run["f1"],
                 "swept": axis,
             }
-            for run in sorted(own, key=lambda run: (run["params"][axis], run["run_id"]))
+            for run in sorted(of_job, key=lambda run: (run["params"][axis], run["run_id"]))
         ]
         rows.append({"series": baseline["label"], "setting": "", "measured": baseline["f1"]})
-        yield Sweep(job_id, f"Job {job_id}: {own[0]['method']} on {own[0]['dataset']}", rows)
+        yield Sweep(job_id, f"Job {job_id}: {of_job[0]['method']} on {of_job[0]['dataset']}", rows)
 
 
 def _details(

@@ -7,14 +7,14 @@ from wsdbatch.methods.parameters import as_typed, parameters_of
 from wsdbatch.methods.registry import method_class, method_names
 
 
-def telling_params(runs: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def params_to_show(runs: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """Each run's parameters, less those that every run of its method leaves at the default."""
     defaults = [_defaults(run["method"], run["params"].get("recipe")) for run in runs]
     shown = {
         (run["method"], name)
-        for run, own in zip(runs, defaults, strict=True)
+        for run, its_defaults in zip(runs, defaults, strict=True)
         for name, value in run["params"].items()
-        if own.get(name) != value
+        if its_defaults.get(name) != value
     }
     return [
         {k: v for k, v in sorted(r["params"].items()) if (r["method"], k) in shown} for r in runs

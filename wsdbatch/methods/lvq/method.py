@@ -78,10 +78,11 @@ class Lvq(FeatureLearner):
 
     def fit(self, training: Training, resources: Resources) -> Arrays:
         contexts = list(self._contexts(training, resources.lexicon))
-        labels = [c for c in training.candidates if any(c in own for _, own in contexts)]
+        taught = {label for _, gold in contexts for label in gold}
+        labels = [label for label in training.candidates if label in taught]
         if not any(group for groups, _ in contexts for group in groups):
             return {"labels": np.array([], str)}
-        is_right = np.array([[label in own for label in labels] for _, own in contexts])
+        is_right = np.array([[label in gold for label in labels] for _, gold in contexts])
         model, inputs = self.training_inputs([groups for groups, _ in contexts])
         return model | {"labels": np.array(labels), "prototypes": self.prototypes(inputs, is_right)}
 

@@ -114,21 +114,21 @@ class Vote(SimilarityMethod):
                 self.measure if self.measure in GLOSS_MEASURES else "lesk"
             )
             candidates = ThesaurusCandidates(source, word, lexicon, overlaps, self.own_row)
-        own_list = candidates.strongest(candidates.own, self.k)
+        without_context = candidates.strongest(candidates.source_weights, self.k)
         if self.context == "none":
-            return [own_list] * len(instances)
+            return [without_context] * len(instances)
         contexts = [context_words(one, lexicon, self.reach, WINDOW) for one in instances]
         return [
-            own_list
+            without_context
             if cosines is None
             else candidates.strongest(self._rank(candidates, cosines), self.k)
             for cosines in candidates.in_contexts(contexts)
         ]
 
     def _rank(self, candidates: Candidates, cosines: Weights) -> Weights:
-        if self.ranking == "context" or not candidates.own.any():
+        if self.ranking == "context" or not candidates.source_weights.any():
             return cosines
-        return candidates.own * (cosines / float(cosines.max()) + CONTEXT_FLOOR)
+        return candidates.source_weights * (cosines / float(cosines.max()) + CONTEXT_FLOOR)
 
     def votes(
         self, word: Word, lists: Sequence[Related], resources: Resources

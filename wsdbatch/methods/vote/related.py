@@ -29,7 +29,7 @@ class Candidates(ABC):
     """A source's words that could vote on a target: those with a sense in its part of speech."""
 
     lemmas: Sequence[str]
-    own: Weights  # the source's own weight for each; zero for the target itself
+    source_weights: Weights  # the source's own weight for each; zero for the target itself
 
     @abstractmethod
     def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
@@ -53,11 +53,11 @@ class SpaceCandidates(Candidates):
         self._part = _rows_with_senses(space, word.pos, lexicon)
         self.lemmas = self._part.words
         self._target = self._part.row_of.get(word.lemma)
-        own = self._cosines(space.mean([self._row_name(word)]))
-        self.own = np.zeros(len(self.lemmas)) if own is None else own
+        cosines = self._cosines(space.mean([self._row_name(word)]))
+        self.source_weights = np.zeros(len(self.lemmas)) if cosines is None else cosines
 
     def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
-        vectors = (self._space.context_vector(map(self._row_name, own)) for own in contexts)
+        vectors = (self._space.context_vector(map(self._row_name, context)) for context in contexts)
         return map(self._cosines, vectors)
 
     def _row_name(self, word: Word) -> str:
@@ -103,7 +103,7 @@ class ThesaurusCandidates(Candidates):
             for lemma, weight in (entry.weighted() if entry else [])
             if weight and lemma != word.lemma and lexicon.inventory.polysemy(lemma, word.pos)
         }
-        self.lemmas, self.own = list(listed), np.array(list(listed.values()), float)
+        self.lemmas, self.source_weights = list(listed), np.array(list(listed.values()), float)
         self._rows = [word.lemma, *self.lemmas]
 
     def in_contexts(self, contexts: Sequence[Sequence[Word]]) -> Iterable[Weights | None]:
@@ -111,7 +111,7 @@ class ThesaurusCandidates(Candidates):
         if not (words and self.lemmas):
             return [None] * len(contexts)
         columns, place = self._columns(words), {word: at for at, word in enumerate(words)}
-        return (_cosines_with_first(columns[[place[w] for w in own]].T) for own in contexts)
+        return (_cosines_with_first(columns[[place[w] for w in context]].T) for context in contexts)
 
     def _columns(self, words: Sequence[Word]) -> Weights:
         if not self._weighted:
@@ -124,12 +124,12 @@ class ThesaurusCandidates(Candidates):
 
     def _weights(self, other: Word) -> list[float]:
         """Read from the context word's entry, which serves every target of the same text."""
-        weights = _own_weights(self._thesaurus, Word(other.lemma, self._word.pos))
+        weights = _weights_in_entry(self._thesaurus, Word(other.lemma, self._word.pos))
         return list(map(weights.get, self._rows, repeat(0.0)))
 
 
 @lru_cache(maxsize=2048)
-def _own_weights(thesaurus: Thesaurus, word: Word) -> dict[str, float]:
+def _weights_in_entry(thesaurus: Thesaurus, word: Word) -> dict[str, float]:
     entry = thesaurus.entry(word)
     weights = dict(entry.weighted()) if entry else {}
     return weights | {word.lemma: max([1.0, *weights.values()])}  # a word is most like itself

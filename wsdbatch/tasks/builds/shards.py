@@ -14,8 +14,7 @@ from wsdbatch.store.parts import Parts
 CODE_VERSION = "build 2"  # raise it whenever a build's result changes
 
 
-def own_part(assignment: Assignment, name: str) -> bytes:
-    """The part of this name for the chunk's shard."""
+def shard_part(assignment: Assignment, name: str) -> bytes:
     lease = assignment.lease
     return Parts(lease.job_id, name).get(assignment.engine, lease.start)
 

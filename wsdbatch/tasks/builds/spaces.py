@@ -15,9 +15,9 @@ from wsdbatch.store.spaces import save_space
 from wsdbatch.tasks.builds.shards import (
     all_parts,
     finish_build,
-    own_part,
     pack,
     replace_parts,
+    shard_part,
     unpack,
 )
 from wsdbatch.tasks.resources import StoredResources
@@ -26,7 +26,7 @@ from wsdbatch.tasks.resources import StoredResources
 def lemmatise(assignment: Assignment) -> Outcome:
     lease = assignment.lease
     with StoredResources(assignment.engine, lease.spec["inventory"]) as resources:
-        shard = counting.lemmatise(unpack(own_part(assignment, "text")), resources.lexicon)
+        shard = counting.lemmatise(unpack(shard_part(assignment, "text")), resources.lexicon)
     frequencies = dict(zip(shard.lemmas, shard.frequencies().tolist(), strict=True))
     tokens = dump_arrays({"tokens": shard.tokens})
     return replace_parts(lease, ["text"], lemmas=pack(frequencies), tokens=tokens)
@@ -44,8 +44,8 @@ def choose_words(assignment: Assignment) -> Outcome:
 def count(assignment: Assignment) -> Outcome:
     lease = assignment.lease
     shard = counting.Shard(
-        list(unpack(own_part(assignment, "lemmas"))),
-        load_arrays(own_part(assignment, "tokens"))["tokens"],
+        list(unpack(shard_part(assignment, "lemmas"))),
+        load_arrays(shard_part(assignment, "tokens"))["tokens"],
     )
     rows = {word: row for row, word in enumerate(_vocabulary(assignment))}
     counts = counting.count(shard, rows, Recipe(**lease.spec["recipe"]))

@@ -10,9 +10,9 @@ from wsdbatch.store.thesauri import save_thesaurus
 from wsdbatch.tasks.builds.shards import (
     all_parts,
     finish_build,
-    own_part,
     pack,
     replace_parts,
+    shard_part,
     unpack,
 )
 from wsdbatch.text.conllu import Node
@@ -21,7 +21,7 @@ from wsdbatch.thesauri.dependencies import Triple, lin_thesaurus, triples
 
 def count_triples(assignment: Assignment) -> Outcome:
     lease = assignment.lease
-    sentences = unpack(own_part(assignment, "text"))
+    sentences = unpack(shard_part(assignment, "text"))
     counts = Counter(t for nodes in sentences for t in triples([Node(*node) for node in nodes]))
     return replace_parts(lease, ["text"], counts=pack(list(counts.items())))
 
