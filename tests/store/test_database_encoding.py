@@ -25,7 +25,7 @@ def new_database(own_wsd):
         cli = Cli(own_wsd.home)
         cli.service = Service(url.replace("/wsdbatch?", f"/{name}?"), own_wsd.private.broker_url)
         cli.environment["WSDBATCH_DATABASE_URL"] = cli.service.database_url
-        cli.environment["WSDBATCH_BROKER_URL"] = cli.service.broker_url
+        cli.environment["WSDBATCH_BROKER_URL"] = cli.service.broker.url
         if has_schema:  # as older versions made it
             with mock.patch.object(database, "require_utf8"):
                 cli("db", "upgrade")
