@@ -3,6 +3,7 @@
 What cannot be downloaded skips the tests that need it, except in CI, where it fails them.
 """
 
+import os
 import subprocess
 
 import pytest
@@ -90,7 +91,7 @@ def with_plugins(own_wsd, write, monkeypatch):
     """The same with the methods of `tests/plugin`, and the data set `tiny`."""
     plugins = str(CHECKOUT / "tests/plugin")
     monkeypatch.syspath_prepend(plugins)
-    own_wsd.environment["PYTHONPATH"] = plugins
+    own_wsd.environment["PYTHONPATH"] = os.pathsep.join([plugins, str(CHECKOUT / "tests")])
     own_wsd("dataset", "import", "tiny", write("t.xml", TINY_XML), "--key", write("k", TINY_KEY))
     return own_wsd
 

@@ -31,7 +31,7 @@ NOUNS = [
 
 class SmallInventory(Inventory):
     def __init__(self, features=Feature):
-        super().__init__("small", features)
+        super().__init__("small", "xx", features)
         ids = {name: number for number, (name, *_) in enumerate(NOUNS)}
         self._synsets, self._senses = [], []
         for name, hypernym, lemmas, gloss in NOUNS:
@@ -63,10 +63,9 @@ class SmallInventory(Inventory):
 class SmallLanguage(Language):
     """It has no inflection, and every word that is no stop word is a noun."""
 
-    code = "xx"
     stop_words = frozenset(["a", "and", "in", "it", "my", "of", "on", "or", "the"])
 
-    def __init__(self, inventory):
+    def __init__(self, inventory, _folder=None):
         self._inventory = inventory
 
     def lemmas(self, form, pos):

@@ -138,3 +138,8 @@ def test_semcor_keys(read, lexicon):
     ]
     assert dataset.sentences[0].tokens[3] == ("dogs", "dog", "n")
     assert dataset.summary(lexicon.wordnet)["unreachable_keys"] == 1
+
+
+def test_a_file_alone_with_a_key_of_another_name(read, write, lexicon):
+    write("task/EnglishAW.test.key", TINY_KEY)
+    assert read_dataset([write("task/english-all-words.xml", TINY_XML)], lexicon) == read()

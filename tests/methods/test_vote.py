@@ -96,5 +96,5 @@ def test_a_sweep_gives_what_each_run_gives_alone(small):
         Vote(source="own", k=k, context=c) for k in (1, 4, 99) for c in ("none", "sentence")
     ]
     alone = [[v.score(BANK, [one], library)[0] for one in instances] for v in variants]
-    assert Vote.score_sweep(variants, BANK, instances, library) == alone
+    assert Vote.score_sweep([(variant, library) for variant in variants], BANK, instances) == alone
     assert alone[-1][0].details == {"k": 5}

@@ -4,7 +4,9 @@ import math
 import os
 import re
 import signal
+import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +27,11 @@ def misbehave(how):
     if how == "spin":  # outside Python, and holding its lock
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
         re.match("(a+)+$", "a" * 99 + "b")
+    while how == "swallow":
+        with suppress(BaseException):
+            time.sleep(600)
+    if how == "exit":
+        sys.exit("a file is missing")
     if how == "die":
         os.kill(os.getpid(), signal.SIGKILL)
 
@@ -66,7 +73,9 @@ class Unbuildable(MostFrequent):
 class Faulty(FirstSense):
     """First sense, with a mistake of the kind that a first draft has."""
 
-    fault: str = parameter("none", "which", ("none", "typo", "synsets", "nan", "details", "die"))
+    fault: str = parameter(
+        "none", "which", ("none", "typo", "synsets", "nan", "details", "die", "exit")
+    )
 
     def score(self, word, instances, resources):
         senses = resources.lexicon.wordnet.senses(word)
@@ -81,6 +90,13 @@ class Faulty(FirstSense):
         if self.fault in wrong:
             return [wrong[self.fault]] * len(instances)
         return super().score(word, instances, resources)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Misnamed(FirstSense):
+    """It gives the name by which a library is imported, not the one by which it is installed."""
+
+    libraries = ("yaml",)
 
 
 if os.getenv("WSD_TEST_SPAWN"):

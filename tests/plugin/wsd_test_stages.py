@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from wsd_test_methods import misbehave
 
-from wsdbatch.methods.base import Evidence, Method, Stage, TryLater, Unit, Untrained
+from wsdbatch.methods.base import Answer, Evidence, Method, Stage, TryLater, Unit, Untrained
 from wsdbatch.methods.parameters import RUNS, parameter
 
 
@@ -93,3 +94,33 @@ class Farsighted(Untrained):
     def score(self, word, instances, resources):
         key = resources.lexicon.inventory.keys(word)[0]
         return [Evidence({key: 1}, {"given": len(one.before + one.after)}) for one in instances]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranked(Untrained):
+    """A stage saves each word's sense of some rank, and `score` takes whatever it finds."""
+
+    rank: int = parameter(0, "of the sense, from 0")
+    plan: str = parameter("", "a file that says how the stage misbehaves for `dog`")
+
+    def stages(self):
+        return [Stage("choose", self.choose, Unit.WORD)]
+
+    def choose(self, instances, workspace):
+        for lemma in dict.fromkeys(instance.word.lemma for instance in instances):
+            misbehave(Path(self.plan).read_text() if lemma == "dog" else None)
+            workspace.artifact("ranks").save({lemma: {"rank": np.array(self.rank)}})
+
+    def score(self, word, instances, resources):
+        saved = resources.artifact("ranks").load([word.lemma]).get(word.lemma, {"rank": -1})
+        return [Evidence({resources.lexicon.inventory.keys(word)[saved["rank"]]: 1})] * len(
+            instances
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Namer(Method):
+    """Answers with names such as `dog.n.01`, and without `decide`."""
+
+    def answer(self, instances, workspace):
+        return [Answer(f"{one.word.lemma}.{one.word.pos}.01") for one in instances]

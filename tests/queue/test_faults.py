@@ -41,11 +41,11 @@ def test_poison_is_isolated_and_tried_again_on_resume(with_plugins, write):
     assert "SIGKILL" in errors["t1"]
     assert "over 2 seconds" in errors["t2"]
 
-    plan.write_text("t2 spin")  # only the lease can tell of this one, so make it short
+    plan.write_text("t1 swallow\nt2 spin")  # only the lease can tell of these, so make it short
     wsd.environment["WSDBATCH_LEASE_SECONDS"] = "2"
     wsd("down")
     assert "job 1 failed" in wsd("resume", "--wait", status=1).err
-    assert wsd.sql("select instance from failures") == [{"instance": "t2"}]
+    assert wsd.value("select string_agg(instance, ' ' order by instance) from failures") == "t1 t2"
     plan.write_text("")
     (run,) = wsd.rows("resume", "--wait")
     assert wsd.answers(run) == wsd.answers(wsd.run("tiny", "first-sense"))
@@ -85,14 +85,21 @@ def test_a_typo_fails_at_once_with_its_traceback(with_plugins):
 
 
 def test_a_variant_fails_alone(with_plugins, tmp_path):
-    wsd, faults = with_plugins, "fault=none,typo,synsets,nan,details,die"
+    wsd, faults = with_plugins, "fault=none,typo,synsets,nan,details,die,exit"
     good, *bad = wsd.rows("submit", "tiny", "faulty", faults, "--wait", status=1)
     expected = wsd.run("tiny", "first-sense")
     assert (good["state"], good["f1"]) == ("done", expected["f1"])
     assert wsd.answers(good) == wsd.answers(expected)
     assert {(run["state"], run["f1"]) for run in bad} == {("failed", None)}
     errors = wsd.sql("select min(error) from failures group by run_id order by run_id")
-    causes = "kye", "3 of the 3 labels", "not a number", "not JSON serializable", "SIGKILL"
+    causes = (
+        "kye",
+        "3 of the 3 labels",
+        "not a number",
+        "not JSON serializable",
+        "SIGKILL",
+        "is missing",
+    )
     for error, cause in zip(errors, causes, strict=True):
         assert cause in error["min"]
 
@@ -145,6 +152,7 @@ def test_broken_methods_hold_nothing_up(with_plugins):
     listed = with_plugins("methods")
     assert "poisoned" in listed.out
     assert "unloadable cannot be loaded" in listed.err
+    assert "pip knows no package" in with_plugins("submit", "tiny", "misnamed", status=1).err
     assert (
         "poisoned"
         in with_plugins("submit", "tiny", "unbuildable", "folds=2", "--wait", status=1).err

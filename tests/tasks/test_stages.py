@@ -131,3 +131,50 @@ def test_every_answer_keeps_its_candidates_scores(with_plugins, write):
     signed = wsd.value("select signed from runs where id = 1")
     assert [library.partition("-")[0] for library in signed["libraries"]] == ["numpy", "scipy"]
     assert signed["inventory"][0] == run["inventory"] == "wn30"
+
+
+@pytest.mark.parametrize("how", ["raise", "die"])
+def test_nothing_is_answered_from_the_artifact_of_a_failed_stage(with_plugins, write, how):
+    wsd, plan = with_plugins, write("plan", how)  # it saves other words each time before it dies
+    sweep = "submit", "tiny", "ranked", "rank=0,1", f"plan={plan}", "--pos", "n", "--wait"
+    assert [run["attempted"] for run in wsd.rows(*sweep, status=1)] == [0, 0]
+    plan.write_text("")
+    first, second = (wsd.answers(run) for run in wsd.rows("resume", "--wait"))
+    assert [row["answer"] for row in first[:2]] == ["bank%1:17:01::", "dog%1:05:00::"]
+    assert [row["answer"] for row in second[:2]] == ["bank%1:14:00::", "dog%1:18:01::"]
+
+
+def test_a_run_of_no_senses_is_never_done(with_plugins, write):
+    wsd = with_plugins
+    assert "not senses of their words" in wsd("submit", "tiny", "namer", "--wait", status=1).err
+    # Its end is the end of its own chunks, however long another of the job takes.
+    wsd("up", "--workers", "0")
+    wsd("resume")
+    with wsd.service.engine.begin() as connection:
+        connection.exec_driver_sql(
+            """insert into chunks (job_id, stage, start, stop, state, token, lease_until)
+            values (1, 0, 0, 1, 'running', gen_random_uuid(), 'infinity')"""
+        )
+    wsd("up", "--workers", "1")
+    eventually(lambda: wsd.value("select count(*) = 0 from chunks where state = 'queued'"))
+    eventually(lambda: wsd.value("select count(*) = 1 from chunks where state = 'running'"))
+    assert (wsd.rows("status")[0]["state"], wsd.rows("results")[0]["state"]) == (
+        "running",
+        "failed",
+    )
+
+
+def test_jobs_run_on_another_inventory(with_plugins, write):
+    wsd = with_plugins
+    wsd("methods")  # which imports the plug-in that adds it
+    xml = TINY_XML.replace('"money" pos="NOUN">money', '"loan" pos="NOUN">loan')
+    files = write("s.xml", xml), "--key", write("s.key", "t0 bank/money"), "--skip-unkeyed"
+    wsd("dataset", "import", "other", *files, "--inventory", "small")
+    run = wsd.run("other", "small-lesk", "measure=lesk")
+    assert (run["inventory"], run["f1"]) == ("small", 1)
+    (row,) = wsd.sql("select gloss from instance_results")
+    assert (
+        row["gloss"] == wsd.rows("explain", 1, "t0")[0]["gloss"] == "it keeps cash and gives credit"
+    )
+    assert "needs sense order" in wsd("submit", "other", "first-sense", status=2).err
+    assert "senses of wn30" in wsd("submit", "other", "most-frequent", "train=tiny", status=2).err

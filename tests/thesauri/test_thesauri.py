@@ -6,6 +6,7 @@ from support import CONLLU
 
 from wsdbatch.errors import FileFormatError
 from wsdbatch.inventories.words import Word
+from wsdbatch.spaces.vectors import read_vectors
 from wsdbatch.text.conllu import read_conllu
 from wsdbatch.thesauri.dependencies import lin_thesaurus, triples
 from wsdbatch.thesauri.reading import read_thesaurus
@@ -162,3 +163,12 @@ def test_lins_similarity_by_hand():
 def test_a_full_stop_ends_a_list_but_not_an_abbreviation(write):
     entries = read_thesaurus([write("typed", "car: auto, tram.\nstates: America, U.S.\n")])
     assert [entry.neighbours for entry in entries] == [["auto", "tram"], ["america", "u.s."]]
+
+
+@pytest.mark.parametrize("tagged", ["{}-n", "{}_NOUN", "{}/NN", "{}#n"])
+def test_words_may_carry_their_part_of_speech(write, tagged):
+    dog, cat = tagged.format("dog"), tagged.format("cat")
+    rows = f"{dog}\t{cat}\t0.5\n{dog}\tbark-v\t0.9\n"
+    assert read(write("t.tsv", rows)) == {("dog", "n"): [("cat", 0.5)]}
+    vectors = write("v.txt", f"{dog} 1 0\ndog_VERB 0 1\n{cat} 1 1")
+    assert read_vectors(vectors).matrix.tolist() == [[1, 0], [1, 1]]

@@ -1,13 +1,15 @@
-"""The data sets and thesauri that load by name."""
+"""The data sets, inventories and thesauri that load by name."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.downloads.remote_files import fetch
 from wsdbatch.inventories.keymaps import RETIRED_KEYS
+from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.lin import read_lin
 from wsdbatch.thesauri.reading import read_thesaurus
@@ -53,4 +55,5 @@ DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
 }
 # No setting may be chosen on these, so a method never learns from one unless it is told to.
 TEST_SETS = set(DATASETS) - {"semcor", "semcor-sample", *TRAINING_SETS.values()}
+INVENTORIES: dict[str, Callable[[], Lexicon]] = {DEFAULT_INVENTORY: local_lexicon}
 THESAURI: dict[str, Callable[[], Iterable[Entry]]] = {"lin": _lin, "moby": _moby}

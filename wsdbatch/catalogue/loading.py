@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import Connection, Engine
 
 from wsdbatch.catalogue import built_in
-from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.common.checksums import files_checksum
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
@@ -31,7 +30,7 @@ BUILT_IN: dict[str, Collection[str]] = {
     DATASET: built_in.DATASETS,
     SOURCE: built_in.THESAURI,
     MODEL: (),
-    INVENTORY: [DEFAULT_INVENTORY],
+    INVENTORY: built_in.INVENTORIES,
 }
 
 
@@ -85,7 +84,7 @@ def ensure(engine: Engine, namespace: str, name: str) -> Resource:
 
 def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
     if namespace == INVENTORY:
-        save_lexicon(connection, local_lexicon())
+        save_lexicon(connection, built_in.INVENTORIES[name]())
     elif namespace == DATASET:
         lexicon = ensure_lexicon(connection.engine)
         _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
@@ -113,9 +112,11 @@ def _ensure_model(engine: Engine, name: str) -> Resource:
         return resources.by_id(connection, save_encoder(connection, name, files, checksum))
 
 
-def import_dataset(engine: Engine, name: str, read: Callable[[Lexicon], Dataset]) -> None:
+def import_dataset(
+    engine: Engine, name: str, inventory: str, read: Callable[[Lexicon], Dataset]
+) -> None:
     check_new_name(engine, "dataset", name)
-    lexicon = ensure_lexicon(engine)
+    lexicon = ensure_lexicon(engine, inventory)
     with engine.begin() as connection:
         _add_dataset(connection, name, read(lexicon), lexicon)
 

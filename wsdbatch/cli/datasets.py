@@ -22,7 +22,10 @@ def dataset_import(
     paths: Paths,
     key: Annotated[list[Path] | None, file_option("The gold senses")] = None,
     sensemap: Annotated[Path | None, file_option("Groups of senses, for coarse scores")] = None,
-    keymap: Annotated[list[Path] | None, file_option("WordNet 3.0 keys and their labels")] = None,
+    keymap: Annotated[
+        list[Path] | None, file_option("The inventory's keys, with their labels")
+    ] = None,
+    inventory: Annotated[str, typer.Option(help="That of its senses")] = "wn30",
     skip_unkeyed: Annotated[
         bool, typer.Option("--skip-unkeyed", help="Leave out instances that the key lacks")
     ] = False,
@@ -37,6 +40,7 @@ def dataset_import(
     import_dataset(
         connect().engine,
         name,
+        inventory,
         lambda lexicon: read_dataset(
             paths, lexicon, key or [], encoding, sensemap, keymap or [], skip_unkeyed
         ),

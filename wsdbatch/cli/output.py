@@ -70,7 +70,7 @@ def write_lines(lines: Iterable[str], path: Path | None) -> None:
     def ended_lines(is_terminal: bool) -> Iterable[str]:
         return (f"{printable_lines(line) if is_terminal else line}\n" for line in lines)
 
-    if path is None:
+    if path is None or path == Path("-"):
         sys.stdout.writelines(ended_lines(sys.stdout.isatty()))
     else:
         with output_stream(path) as stream:

@@ -55,7 +55,9 @@ def _sense_test(
     @cache
     def senses_of(word: Word) -> set[str] | None:
         """None if the word's labels are not the inventory's, and too few are seen to know them."""
-        listed = {key.spelling.of(label_map.label_of(sense)) for sense in inventory.keys(word)}
+        listed = {
+            key.variants.preferred(label_map.label_of(sense)) for sense in inventory.keys(word)
+        }
         is_well_seen = label_map.style == LEXICAL_SAMPLE and instance_count[word] >= ENOUGH_TO_TELL
         if listed.isdisjoint(gold_of_word[word]) and not is_well_seen:
             return None

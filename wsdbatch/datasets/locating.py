@@ -48,6 +48,11 @@ def keys_beside(files: Sequence[Path], others_in_folders: Sequence[Path]) -> lis
             for packed in ("", ".gz")
         )
         keys += [key for key in candidates if key.is_file()][:1]
+    if len(files) == 1 and has_suffix(files[0], _MARKUP_SUFFIXES) and not others_in_folders:
+        # A file that is named alone gets its folder's key too, unless that has other data.
+        in_folder = [file for file in files[0].parent.iterdir() if file.is_file()]
+        if sum(has_suffix(file, _MARKUP_SUFFIXES) for file in in_folder) == 1:
+            others_in_folders = in_folder
     in_folders = [
         file
         for file in others_in_folders

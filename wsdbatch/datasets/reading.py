@@ -22,7 +22,7 @@ from wsdbatch.files.reading import UTF8, read_bytes, report_passed_over
 from wsdbatch.files.xml import Element, is_xml
 from wsdbatch.inventories.keymaps import Keymap, match_labels, read_keymap
 from wsdbatch.scoring.files import read_sensemap
-from wsdbatch.scoring.labels import Spelling
+from wsdbatch.scoring.labels import LabelVariants
 from wsdbatch.scoring.scorer import SenseMap
 from wsdbatch.text.lexicon import Lexicon
 
@@ -59,7 +59,7 @@ def read_dataset(
             problem = f"keys and maps are for {FORMATS}, and this is none of them"
             raise FileFormatError(files[0], None, problem)
         if not dataset.targets:
-            raise FileFormatError(files[0], None, "it has no word that is in WordNet")
+            raise FileFormatError(files[0], None, f"it has no word that is in {dataset.inventory}")
         dataset.label_map = LabelMap(OWN_TEXT)
     elif not (keys or maps or any(target.gold for target in dataset.targets)):
         notice(f"{files[0]}: no gold senses, so it is text to tag; to score it, name a --key")
@@ -77,11 +77,11 @@ def _set_labels(
     dataset: Dataset, style: str, groups: SenseMap, keymap: Keymap, lexicon: Lexicon
 ) -> None:
     """Give each sense one label, so that one answer can match it wherever it is gold."""
-    spelling = Spelling(label for target in dataset.targets for label in target.gold)
+    variants = LabelVariants(label for target in dataset.targets for label in target.gold)
     for position, target in enumerate(dataset.targets):
-        if (gold := spelling.of_all(target.gold)) != target.gold:
+        if (gold := variants.unified(target.gold)) != target.gold:
             dataset.targets[position] = target._replace(gold=gold)
-    groups = spelling.of_groups(groups)
+    groups = variants.unified_groups(groups)
     labels = [label for target in dataset.targets for label in target.gold]
     labels += [label for sense, (parent, _) in groups.items() for label in (sense, parent)]
     dataset.label_map = LabelMap(style, match_labels(labels, keymap, lexicon.inventory), groups)

@@ -67,8 +67,9 @@ class Synset(NamedTuple):
 class Inventory(ABC):
     """A subclass gives the five abstract methods. It may override the others to be quicker."""
 
-    def __init__(self, name: str, features: Iterable[Feature]) -> None:
+    def __init__(self, name: str, language: str, features: Iterable[Feature]) -> None:
         self.name = name
+        self.language = language  # of its lemmas, as a code such as `en`
         self.features = frozenset(features)
         self.synsets_of = lru_cache(maxsize=2**18)(self._find_synsets)
 

@@ -59,7 +59,7 @@ def synset_id(pos: str, offset: int) -> int:
 
 class WndbInventory(Inventory):
     def __init__(self, name: str, folder: Path) -> None:
-        super().__init__(name, Feature)
+        super().__init__(name, "en", Feature)
         self._folder = folder
         self._cached_senses = lru_cache(maxsize=2**18)(self._find_senses)
         self._cached_synset = lru_cache(maxsize=2**17)(self._read_synset)

@@ -1,7 +1,8 @@
 """Lemmas and parts of speech, in the form that every inventory uses."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wsdbatch.errors import UnknownNameError
@@ -17,6 +18,7 @@ _TAGS = {
     "r": "r adv adverb rb rbr rbs",
 }
 _POS_OF_TAG = {tag: pos for pos, tags in _TAGS.items() for tag in tags.split()}
+_TAGGED_LEMMA = re.compile(r"(.+)[-_./#|]([a-z]+)")
 
 
 class Word(NamedTuple):
@@ -33,6 +35,18 @@ def pos_of_tag(tag: str) -> str:
     """One of n, v, a and r for a Universal, Penn Treebank or WordNet tag."""
     tag = tag.strip().lower()
     return _POS_OF_TAG.get(tag, OTHER_POS) if tag else UNKNOWN_POS
+
+
+def split_tagged_lemma(lemma: str) -> Word | None:
+    """`dog-n`, `dog_noun` or `dog/nn` as a word; None if it ends in no part of speech."""
+    match = _TAGGED_LEMMA.fullmatch(lemma)
+    return Word(match[1], _POS_OF_TAG[match[2]]) if match and match[2] in _POS_OF_TAG else None
+
+
+def are_tagged(lemmas: Sequence[str]) -> bool:
+    """Whether a file writes a part of speech after its words. `vitamin_a` does so by chance."""
+    sample = lemmas[:1000]
+    return 2 * sum(split_tagged_lemma(lemma) is not None for lemma in sample) > len(sample)
 
 
 def parts_of_speech(listed: Iterable[str]) -> tuple[str, ...]:

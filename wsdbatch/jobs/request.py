@@ -37,7 +37,8 @@ class Request:
     def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
         """The data set's official training set; or, for folds, itself unless it is a test set."""
         name = self.dataset.lower()
-        if TRAIN not in parameters_of(cls):
+        declared = parameters_of(cls).get(TRAIN)
+        if not (declared and declared.names == DATASET):
             return {}
         if name in TRAINING_SETS:
             return {TRAIN: TRAINING_SETS[name]}

@@ -57,9 +57,15 @@ def _scopes(
         parameter = stage.dataset_parameter
         dataset_id = loaded[method.resources[parameter]].id if parameter else scored_id
         scope = Scope(
-            stage.name, stage.unit, dataset_id, scored_id, scored.pos, stage.most_per_word
+            stage.name,
+            stage.unit,
+            dataset_id,
+            scored_id,
+            scored.pos,
+            stage.most_per_word,
+            stage.may_be_incomplete,
         )
-        # If one word cannot be trained, the others are still scored.
+        # The job goes on after a failure, for the sake of the runs that have had none.
         yield "prepare", scope, OnFailure.IGNORE if stage.optional else OnFailure.CONTINUE
     if method.unit not in (Unit.INSTANCE, Unit.WORD, Unit.DOCUMENT):
         raise WsdError(f"a method answers by instance, word or document, not by {method.unit}")

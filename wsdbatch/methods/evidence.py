@@ -1,6 +1,6 @@
 """What a method says about an instance."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -34,7 +34,6 @@ class Answer(NamedTuple):
     details: Mapping[str, Any] | None = None
     scores: Mapping[str, float] = {}
     confidence: float | None = None
-    is_sense: bool | None = None  # of its word; None if the method did not choose it
     labels_seen: Sequence[str] | None = None  # in training; None if there was no training
 
     def relabelled(self, rename: Callable[[str], str]) -> "Answer":
@@ -55,6 +54,12 @@ class Reason(NamedTuple):
     sense: str
     what: str
     amount: float
+
+
+def require_one_each(results: Sized, instances: Sized, function: str) -> None:
+    if len(results) != len(instances):
+        counts = f"{len(results)} for {len(instances)}"
+        raise ValueError(f"`{function}` must give one result for each instance, but gave {counts}")
 
 
 def share_of_total(scores: Mapping[str, float], label: str) -> float | None:

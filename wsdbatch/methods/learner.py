@@ -10,7 +10,7 @@ import numpy as np
 
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.evidence import Answer, Evidence, Reason
+from wsdbatch.methods.evidence import Answer, Evidence, Reason, require_one_each
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, NONE, parameter
 from wsdbatch.methods.stages import Stage, Unit
@@ -66,7 +66,9 @@ class Learner(Method):
         return TRAIN if self.folds else None
 
     def stages(self) -> Sequence[Stage]:
-        return [*super().stages(), Stage("train", self._fit_missing_models, Unit.WORD)]
+        # If one word cannot be trained, the others are still scored.
+        train = Stage("train", self._fit_missing_models, Unit.WORD, may_be_incomplete=True)
+        return [*super().stages(), train]
 
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:
         rows_of_model = defaultdict(list)
@@ -78,10 +80,11 @@ class Learner(Method):
             for name, model in zip(names, _load(names, workspace), strict=True):
                 rows = rows_of_model[name]
                 evidence = self.predict(model, [instances[row] for row in rows], workspace)
+                require_one_each(evidence, rows, "predict")
                 senses = workspace.lexicon.inventory.keys(name.word)
                 seen = model[_LABELS_SEEN].tolist()
                 for row, weighed in zip(rows, evidence, strict=True):
-                    answers[row] = self.decide(weighed, senses, seen)._replace(labels_seen=seen)
+                    answers[row] = self.decide(weighed, senses)._replace(labels_seen=seen)
                 workspace.progress()
         return [answers[row] for row in range(len(instances))]
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -106,10 +106,8 @@ class Method(ABC):
         """How sure the choice of a label is, from 0 to 1; None if the scores cannot tell."""
         return None
 
-    def decide(
-        self, evidence: Evidence, senses: Sequence[str], other_labels: Collection[str] = ()
-    ) -> Answer:
-        """`senses` are the word's, by sense number; `other_labels` are any more from training."""
+    def decide(self, evidence: Evidence, senses: Sequence[str]) -> Answer:
+        """`senses` are the keys of the word's senses, by sense number."""
         scores, details = evidence.scores, evidence.details
         if scores:
             if any(map(math.isnan, scores.values())):
@@ -123,7 +121,6 @@ class Method(ABC):
                 details=details,
                 scores=scores,
                 confidence=self.confidence(scores, label),
-                is_sense=label in senses or label in other_labels,
             )
         if len(senses) == 1:
             certain = {senses[0]: 1.0}

@@ -1,16 +1,14 @@
 """Finds methods by name, this package's own as well as those of other packages."""
 
-import inspect
-import sys
 from functools import cache
 from importlib import metadata
 from importlib.metadata import entry_points
-from pathlib import Path
 
 from wsdbatch.common.checksums import file_checksum, sign
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.methods.method import Method
+from wsdbatch.methods.source_files import source_files
 
 GROUP = "wsdbatch.methods"
 
@@ -55,16 +53,20 @@ def code_version(name: str) -> str:
     """
     cls = method_class(name)
     version = f"{name} {cls.version}.{cls.shared_code_version}"
-    if (package := cls.__module__.partition(".")[0]) == "wsdbatch":
+    if cls.__module__.partition(".")[0] == "wsdbatch":
         return version
-    folders = map(Path, getattr(sys.modules[package], "__path__", []))
-    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
-    checksums = [file_checksum(path) for path in sources or [Path(inspect.getfile(cls))]]
+    checksums = list(map(file_checksum, source_files(cls.__module__)))
     return f"{version} {sign(checksums)[:12]}"
 
 
 @cache
 def code_with_libraries(name: str) -> str:
     """What a worker must have to do a job, such as `lesk 1.2 numpy-2.3.1 scipy-1.16.0`."""
-    libraries = (f"{one}-{metadata.version(one)}" for one in method_class(name).libraries)
-    return " ".join([code_version(name), *libraries])
+    versions = []
+    for library in method_class(name).libraries:
+        try:
+            versions.append(f"{library}-{metadata.version(library)}")
+        except metadata.PackageNotFoundError:
+            problem = f"its `libraries` has {library!r}, and pip knows no package of that name"
+            raise WsdError(f"{name} cannot run: {problem}") from None
+    return " ".join([code_version(name), *versions])

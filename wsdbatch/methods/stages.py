@@ -23,15 +23,19 @@ class Stage:
     """Work that ends on every worker before the next stage starts. Its results go in an artifact.
 
     It may be interrupted and called again, so it should first look for what it has already saved.
+    If it fails for any unit, the run goes no further, since its artifact would be incomplete.
     """
 
     name: str  # as `status` shows it; no two stages of a method share one
     work: Callable[[Sequence[Instance], Workspace], None] = field(compare=False)
     unit: Unit
     optional: bool = False  # whether it only saves time, so that its failure fails nothing
-    # With Unit.SENTENCE, the sentences may be those of the data set that this parameter names.
+    # Whether the run may go on all the same, because its later steps refuse what is missing.
+    may_be_incomplete: bool = False
+    # These two are for Unit.SENTENCE. The first takes the sentences from the data set that a
+    # parameter names. The second skips a sentence whose only words to disambiguate are very
+    # common there, having more instances than this.
     dataset_parameter: str | None = None
-    # A word with more instances than this in that set is no reason to take a sentence.
     most_per_word: int | None = None
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.evidence import Answer, Evidence, Reason
+from wsdbatch.methods.evidence import Answer, Evidence, Reason, require_one_each
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Instance
@@ -24,23 +24,30 @@ class Untrained(Method):
     @classmethod
     def score_sweep(
         cls,
-        variants: Sequence[Self],
+        runs: Sequence[tuple[Self, Resources]],
         word: Word,
         instances: Sequence[Instance],
-        resources: Resources,
     ) -> list[list[Evidence]]:
         """Score for several runs of a sweep. Override it to share work among them."""
-        return [variant.score(word, instances, resources) for variant in variants]
+        return [variant.score(word, instances, resources) for variant, resources in runs]
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
         """What the scores are made of."""
         return []
 
     def answer(self, instances: Sequence[Instance], workspace: Resources) -> list[Answer]:
-        return self.answer_sweep([(self, workspace)], instances)[0]
+        return self._answer_by_word([(self, workspace)], instances)[0]
 
     @classmethod
     def answer_sweep(
+        cls, runs: Sequence[tuple[Self, Resources]], instances: Sequence[Instance]
+    ) -> list[list[Answer]]:
+        if cls.answer is not Untrained.answer:  # a subclass has more to do than to score words
+            return [method.answer(instances, resources) for method, resources in runs]
+        return cls._answer_by_word(runs, instances)
+
+    @classmethod
+    def _answer_by_word(
         cls, runs: Sequence[tuple[Self, Resources]], instances: Sequence[Instance]
     ) -> list[list[Answer]]:
         variants, resources = [method for method, _ in runs], runs[0][1]
@@ -52,10 +59,11 @@ class Untrained(Method):
         for word, rows in rows_of_word.items():
             senses = resources.lexicon.inventory.keys(word)
             if len(senses) > 1:
-                evidence = cls.score_sweep(variants, word, [instances[r] for r in rows], resources)
+                evidence = cls.score_sweep(runs, word, [instances[row] for row in rows])
             else:  # there is nothing to choose between
                 evidence = [[Evidence()] * len(rows)] * len(variants)
             for variant, its_evidence, its_answers in zip(variants, evidence, answers, strict=True):
+                require_one_each(its_evidence, rows, "score")
                 for row, weighed in zip(rows, its_evidence, strict=True):
                     its_answers[row] = variant.decide(weighed, senses)
             resources.progress()

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Engine, func, text, update
+from sqlalchemy import REAL, Connection, Engine, case, cast, func, literal, or_, text, update
 
 from wsdbatch.common import settings
 from wsdbatch.queue.chunks import Lease, LeaseLost
@@ -110,12 +110,19 @@ def writing(engine: Engine, lease: Lease) -> Iterator[Connection]:
         yield connection
 
 
-@contextmanager
-def checkpoint(engine: Engine, lease: Lease) -> Iterator[Connection]:
-    """A transaction for part of the results. A chunk that gets further has its attempts back."""
-    with writing(engine, lease) as connection:
-        yield connection
-        update_chunk(connection, lease, attempts=1)
+def note_checkpoint(
+    connection: Connection, lease: Lease, share_done: float, *, has_new_work: bool
+) -> None:
+    """Ends a transaction of `writing` that has saved part of a chunk's results.
+
+    A chunk that gets further has its attempts back. One that saves the same again, and then
+    crashes as before, must still run out of them.
+    """
+    share = cast(share_done, REAL)
+    got_further = or_(literal(has_new_work), chunks.c.saved_progress < share)
+    attempts = case((got_further, 1), else_=chunks.c.attempts)
+    saved_progress = func.greatest(chunks.c.saved_progress, share)
+    update_chunk(connection, lease, attempts=attempts, saved_progress=saved_progress)
 
 
 def expire(connection: Connection, holder: str, error: str, *, for_good: bool) -> None:

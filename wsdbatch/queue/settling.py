@@ -16,7 +16,7 @@ from wsdbatch.queue.planning import OnFailure
 from wsdbatch.store.tables import chunks, jobs
 
 Review = Callable[[Connection, Lease], Sequence[Failure]]
-"""Looks over the results of a whole stage, as its last chunk ends."""
+"""Called as each chunk ends, one at a time in a job, to find faults that span several chunks."""
 
 _LONGEST_ERROR, _LONGEST_TRACEBACK = 2000, 10_000  # characters
 _STAGE_GOES_ON = """
@@ -130,9 +130,9 @@ def _move_job_on(connection: Connection, lease: Lease, review: Review) -> int:
     stage = {"job_id": lease.job_id, "stage": lease.stage}
     # One worker at a time, so that the last to finish sees what the others have committed.
     connection.execute(text("select from jobs where id = :job_id for no key update"), stage)
+    _add_failed_chunks(connection, lease, review(connection, lease))
     if connection.scalar(text(_STAGE_GOES_ON), stage):
         return 0
-    _add_failed_chunks(connection, lease, review(connection, lease))
     next_stage, chunks_left = connection.execute(text(_NEXT_STAGE), stage).first() or (None, 0)
     if chunks_left:
         _update_job(connection, lease, stage=next_stage)

@@ -36,7 +36,8 @@ class Watchdog:
         self._engine, self._lease = engine, lease
         self._grace = settings.lease_seconds()
         self._allowed = self._deadline = math.inf
-        self._share_done = 0.0
+        self.share_done = 0.0
+        self._is_watching = False
         self._finished, self._lost = threading.Event(), threading.Event()
 
     @contextmanager
@@ -46,9 +47,11 @@ class Watchdog:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
         try:
+            self._is_watching = True
             with self.limit(settings.chunk_seconds()):
                 yield
         finally:
+            self._is_watching = False  # first, since a signal may arrive during any call
             self._finished.set()
             signal.setitimer(signal.ITIMER_REAL, 0)
 
@@ -66,7 +69,7 @@ class Watchdog:
         """Start the clock again. A share from 0 to 1 is shown to those who follow the job."""
         self._deadline = time.monotonic() + self._allowed
         if share_done is not None:
-            self._share_done = min(max(float(share_done), 0), 1)
+            self.share_done = min(max(float(share_done), 0), 1)
         if self._allowed < math.inf:
             signal.setitimer(signal.ITIMER_REAL, self._allowed + self._grace)
 
@@ -75,7 +78,7 @@ class Watchdog:
         while not self._finished.wait(gap):
             try:
                 with suppress(DBAPIError):  # the next try may be in time
-                    leases.renew(self._engine, self._lease, self._share_done)
+                    leases.renew(self._engine, self._lease, self.share_done)
             except LeaseLost:
                 self._lost.set()
             if self._lost.is_set() or time.monotonic() > self._deadline:
@@ -84,10 +87,11 @@ class Watchdog:
     def _interrupt(self, _signal: int, frame: FrameType | None) -> None:
         # A library that is interrupted while it is imported may stay broken, so that can finish.
         files = (caller.f_code.co_filename for caller, _ in walk_stack(frame))
-        if self._finished.is_set() or "<frozen importlib._bootstrap>" in files:
+        if not self._is_watching or "<frozen importlib._bootstrap>" in files:
             return
         if self._lost.is_set():
             raise LeaseLost
         if time.monotonic() > self._deadline:
-            self.progress()  # time to clean up
+            # The alarm is not put off, or code that swallows this would never be stopped.
+            self._deadline = time.monotonic() + LONGEST_RENEWAL_GAP
             raise TimeLimit(time_limit_message())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wsdbatch.inventories.sense_keys import is_sense_key, keys_share_word
-from wsdbatch.scoring.labels import SPECIAL_TAGS, Spelling, kind_of_label
+from wsdbatch.scoring.labels import SPECIAL_TAGS, LabelVariants, kind_of_label
 from wsdbatch.scoring.scorer import SenseMap
 
 _POS_SUFFIX = re.compile(r"[.-][nvar]$")
@@ -29,11 +29,11 @@ class AnswerKey:
     ) -> None:
         self._keymap = keymap or {}
         as_given = list(instances)
-        self.spelling = Spelling(label for instance in as_given for label in instance.senses)
+        self.variants = LabelVariants(label for instance in as_given for label in instance.senses)
         self.instances = [
-            GoldInstance(item, id_, self.spelling.of_all(senses)) for item, id_, senses in as_given
+            GoldInstance(item, id_, self.variants.unified(senses)) for item, id_, senses in as_given
         ]
-        self.groups = self.spelling.of_groups(groups)
+        self.groups = self.variants.unified_groups(groups)
         self.labels = {label for instance in self.instances for label in instance.senses}
         self.labels.update(self.groups, (parent for parent, _ in self.groups.values()))
         self.ids = {instance.id for instance in self.instances}
@@ -44,8 +44,12 @@ class AnswerKey:
 
     def label_of(self, answered: str) -> str:
         """The label that an answer is marked as."""
-        label = self.spelling.of(answered)
-        return label if label in self.labels else self.spelling.of(self._keymap.get(label, label))
+        label = self.variants.preferred(answered)
+        return (
+            label
+            if label in self.labels
+            else self.variants.preferred(self._keymap.get(label, label))
+        )
 
     def has_id(self, id_: str) -> bool:
         return id_.lower() in self._by_id

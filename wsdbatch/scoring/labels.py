@@ -18,7 +18,7 @@ REMARK = "!!"
 WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)")
 
 
-class Spelling:
+class LabelVariants:
     """Gives each sense one label, the first that the gold senses and their groups have for it.
 
     Gold senses with `U` or `P` among them are SENSEVAL's, whose scorer compared exact strings,
@@ -29,22 +29,22 @@ class Spelling:
         distinct = dict.fromkeys(gold_labels)
         self._is_exact = not SPECIAL_TAGS.isdisjoint(distinct)
         self._first_label: dict[str, str] = {}
-        self.of = cache(self._respell)
+        self.preferred = cache(self._find_preferred)
         for label in distinct:
             if is_sense_key(label):
                 self._first_label.setdefault(comparable_key(label), label.lower())
 
-    def of_all(self, labels: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(self.of, labels)))
+    def unified(self, labels: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.preferred, labels)))
 
-    def of_groups(self, groups: SenseMap) -> SenseMap:
+    def unified_groups(self, groups: SenseMap) -> SenseMap:
         return {
-            self.of(sense): (self.of(parent), children)
+            self.preferred(sense): (self.preferred(parent), children)
             for sense, (parent, children) in groups.items()
-            if self.of(sense) != self.of(parent)
+            if self.preferred(sense) != self.preferred(parent)
         }
 
-    def _respell(self, label: str) -> str:
+    def _find_preferred(self, label: str) -> str:
         if self._is_exact or not is_sense_key(label):
             return label
         return self._first_label.setdefault(comparable_key(label), standard_key(label))

@@ -46,7 +46,11 @@ FORMULAS: dict[str, Callable[[Floats, Floats, Floats, Floats], Floats]] = {
 
 
 class Taxonomy(NamedTuple):
-    """Synset s has paths `paths[s]` to `paths[s + 1]`, and `starts` likewise gives their steps."""
+    """Every synset's paths to the top of the hierarchy, as flat arrays for the kernel.
+
+    Synset s has the paths numbered from `paths[s]` up to `paths[s + 1]`. Path p goes through the
+    synsets `steps[starts[p] : starts[p + 1]]`.
+    """
 
     synsets: Integers
     ic: Floats

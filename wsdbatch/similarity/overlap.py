@@ -29,7 +29,8 @@ def overlap_matrix(
     kinds a and b are compared.
     """
     scores = np.zeros((len(rows), len(columns)), np.float32)
-    # The row's tokens as linked lists, a list for each word. Position 0 is a break, and ends them.
+    # To find a word in the row at once: `first[word]` is its first position there, and `following`
+    # gives the next position of the same word. 0 means none, since no word stands at position 0.
     first = np.zeros(vocabulary_size, np.int32)
     for r, row in enumerate(rows):
         begin, end = starts[row], starts[row + 1]
@@ -64,7 +65,7 @@ def _overlap(
     row_start, column_end = starts[row], starts[column + 1]
     row_size = len(following)
     used = np.zeros(row_size + column_end - first_shared, np.int16)
-    column_shift = first_shared - row_size  # both synsets share `used`, the row first
+    column_shift = first_shared - row_size  # `used` has the row's tokens, and then the column's
 
     phrases = []
     longest = 1

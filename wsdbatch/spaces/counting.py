@@ -22,7 +22,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _SPACING = bytes(
     code if code > 127 or chr(code).isalpha() or chr(code) in "-\n" else 32 for code in range(256)
 ).lower()
-_LINE, _DOCUMENT = b"1", b"2"  # stand for the ends of each, once no other digit is left
+# Pieces that mark the end of a line and of a document. `_SPACING` has removed all other digits.
+_LINE, _DOCUMENT = b"1", b"2"
 LINE_END, DOCUMENT_END, DROPPED = -1, -2, -3
 
 
@@ -47,13 +48,18 @@ def lemmatise(text: str, lexicon: Lexicon) -> Shard:
     found = list(map(_lemma_finder(lexicon), islice(pieces, 2, None)))
     numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
     sizes = [1, 1, *map(len, found)]  # a piece may hold no content word, or several
-    return Shard(list(lemmas), _joined(np.array(numbers, np.int32), np.array(sizes), in_text))
+    return Shard(
+        list(lemmas), _concatenate_lists(np.array(numbers, np.int32), np.array(sizes), in_text)
+    )
 
 
-def _joined(
+def _concatenate_lists(
     items: NDArray[np.int32], sizes: NDArray[np.int64], chosen: NDArray[np.int32]
 ) -> NDArray[np.int32]:
-    """`items` are lists of these sizes, end to end. Gives the chosen lists, end to end."""
+    """Join the lists with the `chosen` numbers, without a loop in Python.
+
+    `items` has all the lists end to end, and `sizes` their lengths.
+    """
     ends, lengths = np.cumsum(sizes)[chosen], sizes[chosen]
     return items[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
 
@@ -82,7 +88,8 @@ def choose_vocabulary(frequencies: Counter[str], recipe: Recipe) -> list[str]:
 
 def count(shard: Shard, vocabulary: Mapping[str, int], recipe: Recipe) -> sparse.csr_array:
     """Words by regions if the recipe has regions, or else words by the words that follow them."""
-    # The ends are negative, so they index the end of this table.
+    # A lookup table from the shard's numbers to the vocabulary's. The markers -2 and -1 index its
+    # last two places, which hold those same markers.
     numbers = [*(vocabulary.get(lemma, DROPPED) for lemma in shard.lemmas), DOCUMENT_END, LINE_END]
     tokens = np.array(numbers, np.int32)[shard.tokens]
     is_word = tokens >= 0

@@ -8,7 +8,7 @@ from wsdbatch.common.progress import bar, notice
 from wsdbatch.common.wording import counted
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import UTF8, check_sizes, numbered_lines
-from wsdbatch.inventories.words import as_lemma
+from wsdbatch.inventories.words import are_tagged, as_lemma, split_tagged_lemma
 from wsdbatch.spaces.space import Vector, WordSpace
 
 MAX_FILE = 10 * 10**9  # bytes; GloVe's largest has 5.6 billion
@@ -48,9 +48,20 @@ def read_vectors(path: Path, encoding: str = UTF8) -> WordSpace:
     if not count or promised not in (None, count):
         problem = f"it has {count:,} vectors" + (f", but promises {promised:,}" if promised else "")
         raise FileFormatError(path, None, problem)
+    if are_tagged(list(vectors)):
+        vectors = _without_tags(vectors)
     if repeats := count - len(vectors):
         notice(f"{path}: passed over {counted(repeats, 'vector')} of a word that came earlier")
     return WordSpace(list(vectors), np.array(list(vectors.values())))
+
+
+def _without_tags(vectors: dict[str, Vector]) -> dict[str, Vector]:
+    """A space has one row for a lemma, which is the first of `run_verb` and `run_noun`."""
+    by_lemma: dict[str, Vector] = {}
+    for name, vector in vectors.items():
+        word = split_tagged_lemma(name)
+        by_lemma.setdefault(word.lemma if word else name, vector)
+    return by_lemma
 
 
 def _is_header_of_pandas(fields: list[str]) -> bool:

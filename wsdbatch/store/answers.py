@@ -33,6 +33,7 @@ class Graded(NamedTuple):
     answer: Answer
     gold_was_seen: bool | None
     credits: Sequence[float | None]  # at each grain
+    is_sense: bool | None = None  # of its word; None if the method had no choice to make
 
 
 def save_answers(connection: Connection, dataset_id: int, graded: Sequence[Graded]) -> None:
@@ -49,7 +50,7 @@ def _answer_row(graded: Graded) -> tuple[Any, ...]:
     return (
         *(graded.run_id, graded.instance, answer.label, answer.tied, answer.backed_off),
         *(answer.reason, answer.details, graded.gold_was_seen, *graded.credits),
-        *(answer.confidence, candidate_list, scores, answer.is_sense),
+        *(answer.confidence, candidate_list, scores, graded.is_sense),
     )
 
 
@@ -79,7 +80,6 @@ def load_answers(connection: Connection, run: Any, numbers: Sequence[int]) -> di
             scores=imported_weights(run, row.details)
             or dict(zip(row.labels or [], row.scores or [], strict=True)),
             confidence=row.confidence,
-            is_sense=row.is_sense,
         )
         for row in connection.execute(query)
     }

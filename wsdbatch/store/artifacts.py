@@ -43,9 +43,9 @@ def find(connection: Connection, name: ArtifactName) -> int | None:
     return artifact_id
 
 
-def find_or_create(connection: Connection, name: ArtifactName, run_ids: Iterable[int]) -> int:
+def find_or_create(connection: Connection, name: ArtifactName, run_ids: Sequence[int]) -> int:
     """The runs keep it from being collected."""
-    lock(connection, _LOCK)
+    _lock_for(connection, run_ids)
     if (artifact_id := find(connection, name)) is None:
         created = insert(artifacts).values(name._asdict()).returning(artifacts.c.id)
         artifact_id = connection.execute(created).scalar_one()
@@ -53,13 +53,22 @@ def find_or_create(connection: Connection, name: ArtifactName, run_ids: Iterable
     return artifact_id
 
 
-def link(connection: Connection, artifact_ids: Iterable[int], run_ids: Iterable[int]) -> None:
+def link(connection: Connection, artifact_ids: Iterable[int], run_ids: Sequence[int]) -> None:
     """Record that the runs use those of the artifacts that still exist."""
-    lock(connection, _LOCK)
+    _lock_for(connection, run_ids)
     for run_id in run_ids:
         pairs = select(literal(run_id), artifacts.c.id).where(artifacts.c.id.in_(artifact_ids))
         linking = insert(run_artifacts).from_select(["run_id", "artifact_id"], pairs)
         connection.execute(linking.on_conflict_do_nothing())
+
+
+def _lock_for(connection: Connection, run_ids: Sequence[int]) -> None:
+    """The runs first, since removing a job takes the two locks in that order."""
+    these_runs = select(runs.c.id).where(runs.c.id.in_(run_ids)).order_by(runs.c.id)
+    locked = connection.scalars(these_runs.with_for_update(read=True, key_share=True)).all()
+    if len(locked) < len(run_ids):
+        raise WsdError("the job has been removed")
+    lock(connection, _LOCK)
 
 
 def used_by(connection: Connection, run_id: int) -> list[int]:

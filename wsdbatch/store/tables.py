@@ -274,6 +274,7 @@ chunks = Table(
     Column("traceback", Text),
     _required("run_ids", ARRAY(Integer), server_default="{}"),  # those that the work is for
     _required("progress", REAL, server_default="0"),  # the share that its holder has done
+    _required("saved_progress", REAL, server_default="0"),  # the most at any checkpoint
     _required("hung_or_crashed", Boolean, server_default="false"),  # how it failed, if it did
     ForeignKeyConstraint(
         ["job_id", "stage"], ["stages.job_id", "stages.number"], ondelete="CASCADE"

@@ -29,17 +29,21 @@ RUNS = f"""
 """
 # The inventory's key for an answer, where its data set has another label for that sense.
 KEY_OF_ANSWER = "select min(key) from jsonb_each_text(datasets.labels) where value = label"
-# Whether a chunk covers an instance. What its numbers count depends on the unit of its stage.
-COVERS_INSTANCE = """
-    instances.dataset_id = (spec ->> 'dataset_id')::int and int4range(start, stop) @> (
-        case spec ->> 'unit'
-            when 'sentence' then sentence
-            when 'document' then document_number
-            when 'whole' then null
-            else instances.number
-        end
-    )
-"""
+# The instances of a chunk. What its numbers count depends on the unit of its stage.
+COUNTED_BY_UNIT = {
+    "instance": "number",
+    "word": "number",
+    "sentence": "sentence",
+    "document": "document_number",
+}
+INSTANCES_OF_CHUNK = " union all ".join(
+    f"""
+    select name, lemma, pos from instances
+    where spec ->> 'unit' = '{unit}' and dataset_id = (spec ->> 'dataset_id')::int
+        and {column} >= start and {column} < stop and spec -> 'pos' ? pos
+    """
+    for unit, column in COUNTED_BY_UNIT.items()
+)
 
 
 def scores_by(columns: str, condition: str = "true") -> str:
@@ -138,8 +142,7 @@ VIEWS = {
             attempts, error, run_id, traceback
         from chunks join stages on (stages.job_id, stages.number) = (chunks.job_id, stage)
         left join unnest(run_ids) as run_id on true
-        left join instances
-            on {COVERS_INSTANCE} and pos in (select unnest(runs.pos) from runs where id = run_id)
+        left join lateral ({INSTANCES_OF_CHUNK}) as instances on true
         where state = 'failed'
         """,
     ),

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.common import settings
 from wsdbatch.errors import TryLater
-from wsdbatch.queue.chunks import Failure, Fault, Piece, TimeLimit
+from wsdbatch.queue.chunks import Failure, Fault, Lease, Piece, TimeLimit
 from wsdbatch.queue.worker import Assignment
 from wsdbatch.store.database import is_outage
 from wsdbatch.tasks.resources import StoredResources
@@ -22,15 +22,16 @@ from wsdbatch.tasks.units import Scope
 from wsdbatch.text.instances import Instance
 
 # With this many faults, a run's trouble is taken to be general, and the run is given up.
-MOST_FAILED = 100  # instances or other units; a `whole` stage counts as 100
+MOST_FAILED = 100  # instances or other units
 MOST_HANGS_AND_CRASHES = 5
 DIVISIBLE_SHARE = 0.1  # of the time limit, for work that can still be divided
 
 _EARLIER_FAULTS = """
     select run_id, sum(stop - start), count(*) filter (where hung_or_crashed),
+        bool_or(stage < :stage and not (spec ->> 'may_be_incomplete')::boolean),
         (array_agg(error order by id))[1]
-    from chunks, unnest(run_ids) as run_id
-    where job_id = :job_id and state = 'failed'
+    from chunks join stages using (job_id), unnest(run_ids) as run_id
+    where job_id = :job_id and number = stage and state = 'failed'
     group by run_id
 """
 
@@ -44,15 +45,17 @@ class Tally(NamedTuple):
 
     failed: int = 0
     hangs_and_crashes: int = 0
+    lacks_a_stage: bool = False  # an earlier one failed, so what it makes is incomplete
     first_error: str = ""
 
     @property
     def is_hopeless(self) -> bool:
-        return self.failed >= MOST_FAILED or self.hangs_and_crashes >= MOST_HANGS_AND_CRASHES
+        is_general = self.failed >= MOST_FAILED or self.hangs_and_crashes >= MOST_HANGS_AND_CRASHES
+        return is_general or self.lacks_a_stage
 
 
-def earlier_faults(connection: Connection, job_id: int) -> dict[int, Tally]:
-    rows = connection.execute(text(_EARLIER_FAULTS), {"job_id": job_id})
+def earlier_faults(connection: Connection, lease: Lease) -> dict[int, Tally]:
+    rows = connection.execute(text(_EARLIER_FAULTS), {"job_id": lease.job_id, "stage": lease.stage})
     return defaultdict(Tally, {run_id: Tally(*counts) for run_id, *counts in rows})
 
 
@@ -94,12 +97,17 @@ class Isolator:
             self._do_run_by_run(work, runs, instances)
 
     def _do_run_by_run(self, work: Work, runs: Sequence[Run], unit: Sequence[Instance]) -> None:
-        limit: float = settings.chunk_seconds()
+        whole_limit = settings.chunk_seconds()
+        limit: float = whole_limit
         for run in runs:
-            if fault := self._attempt(work, [run], unit, limit):
-                self._record(run.id, self._scope.span_of(unit), fault)
-                if fault.hung_or_crashed:  # it may well hang them all, so the others wait less
-                    limit = settings.chunk_seconds() * min(DIVISIBLE_SHARE, 0.5 / len(runs))
+            if (fault := self._attempt(work, [run], unit, limit)) is None:
+                continue
+            if fault.hung_or_crashed and limit < whole_limit:
+                error = f"another run hung here, so this one was stopped after {limit:.3g} seconds"
+                fault = fault._replace(error=f"{error}; `resume` gives it the whole time limit")
+            elif fault.hung_or_crashed:  # the unit may well hang them all, so the others wait less
+                limit = whole_limit / 2 / len(runs)
+            self._record(run.id, self._scope.span_of(unit), fault)
 
     def _attempt(
         self, work: Work, runs: Sequence[Run], instances: Sequence[Instance], seconds: float
@@ -110,7 +118,7 @@ class Isolator:
         except TimeLimit as error:
             self._shared.reconnect()
             return Fault.of(error)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if isinstance(error, TryLater) or is_outage(getattr(error, "orig", error)):
                 raise
             return Fault.of(error)
@@ -120,7 +128,7 @@ class Isolator:
         if not self._failures[run_id]:
             logger.error("Run %d failed to %s\n%s", run_id, self._scope.stage, fault.traceback)
         self._failures[run_id].append(Failure(Piece(span, [run_id]), fault))
-        failed, hangs_and_crashes, _ = self._tallies[run_id]
+        failed, hangs_and_crashes, *_ = self._tallies[run_id]
         self._tallies[run_id] = Tally(failed + len(span), hangs_and_crashes + fault.hung_or_crashed)
         if self._tallies[run_id].is_hopeless:
             self.give_up(run_id, fault)

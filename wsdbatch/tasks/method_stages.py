@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Engine, select
 
+from wsdbatch.methods.evidence import require_one_each
 from wsdbatch.queue.chunks import Fault, Lease, LeaseLost, Outcome, Piece
 from wsdbatch.queue.planning import OnFailure, cut
 from wsdbatch.queue.worker import Assignment
@@ -16,7 +17,7 @@ from wsdbatch.store.tables import runs
 from wsdbatch.tasks.isolation import Isolator, Work, earlier_faults
 from wsdbatch.tasks.resources import StoredResources
 from wsdbatch.tasks.runs import Run
-from wsdbatch.tasks.scoring import grade
+from wsdbatch.tasks.scoring import Grader
 from wsdbatch.tasks.units import Scope
 from wsdbatch.tasks.workspace import RunWorkspace
 from wsdbatch.text.instances import Instance
@@ -73,7 +74,7 @@ class _Chunk:
     ) -> None:
         self._lease, self._shared = assignment.lease, shared
         self.scope = Scope(**self._lease.spec)
-        tallies = earlier_faults(shared.connection, self._lease.job_id)
+        tallies = earlier_faults(shared.connection, self._lease)
         self.isolator = Isolator(assignment, shared, self.scope, tallies)
         self.workspaces: dict[Run, RunWorkspace] = {}
         self.gold: dict[int, tuple[str, ...]] = {}  # by the number of the instance
@@ -125,9 +126,12 @@ def _answer(chunk: _Chunk, runs: Sequence[Run], instances: Sequence[Instance]) -
         methods = [(run.method, chunk.workspaces[run]) for run in alike]
         answers = type(alike[0].method).answer_sweep(methods, _within(instances, reach))
         for run, its_answers in zip(alike, answers, strict=True):
-            label_map = chunk.workspaces[run].answer_labels
+            require_one_each(its_answers, instances, "answer")
+            grader = Grader(
+                run.id, chunk.workspaces[run].lexicon.inventory, chunk.workspaces[run].answer_labels
+            )
             for instance, answer in zip(instances, its_answers, strict=True):
-                yield grade(run.id, instance.number, answer, chunk.gold[instance.number], label_map)
+                yield grader.grade(instance, answer, chunk.gold[instance.number])
 
 
 def _within(instances: Sequence[Instance], reach: int) -> list[Instance]:

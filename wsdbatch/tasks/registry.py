@@ -1,5 +1,6 @@
 """Every task that a worker can do, by the name that stages know it by."""
 
+from wsdbatch.common.progress import notice
 from wsdbatch.methods.registry import code_with_libraries, loadable_methods
 from wsdbatch.queue.worker import Task
 from wsdbatch.tasks import method_stages
@@ -20,5 +21,11 @@ TASKS = {
 
 def installed_code() -> list[str]:
     """What a worker on this machine can offer. A job names one of these as what it needs."""
-    runnable = (name for name, cls in loadable_methods().items() if not cls.missing())
-    return [shards.CODE_VERSION, *map(code_with_libraries, runnable)]
+    offers = [shards.CODE_VERSION]
+    for name, method in loadable_methods().items():
+        try:
+            if not method.missing():
+                offers.append(code_with_libraries(name))
+        except Exception as error:  # one broken package must not take the other methods with it
+            notice(f"The method {name} is left out: {error}")
+    return offers

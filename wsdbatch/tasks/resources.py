@@ -92,6 +92,10 @@ class StoredResources:
         if self._watchdog:
             self._watchdog.progress(share_done)
 
+    @property
+    def share_done(self) -> float:
+        return self._watchdog.share_done if self._watchdog else 0
+
     def _open_encoder(self, name: str, dtype: str) -> StoredEncoder:
         model = self.resource(MODEL, name)
         made_from = [model]

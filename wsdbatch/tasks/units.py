@@ -42,6 +42,7 @@ class Scope(NamedTuple):
     scored_id: int
     pos: Sequence[str]
     most_per_word: int | None = None
+    may_be_incomplete: bool = False
 
     def spans(self, connection: Connection, size: int) -> list[range]:
         """Its chunks, which have up to about `size` instances."""

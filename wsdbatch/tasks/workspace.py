@@ -45,8 +45,11 @@ class StoredArtifact:
     def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
         if self._lease is None:
             raise WsdError("an artifact can be changed only in a job")
-        with leases.checkpoint(self._shared.engine, self._lease) as connection:
+        with leases.writing(self._shared.engine, self._lease) as connection:
+            has_new_parts = bool(parts.keys() - artifacts.stored_keys(connection, self._id, parts))
             artifacts.save_parts(connection, self._id, parts, remove)
+            share_done = self._shared.share_done
+            leases.note_checkpoint(connection, self._lease, share_done, has_new_work=has_new_parts)
         self._shared.progress()
 
 

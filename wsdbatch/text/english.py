@@ -13,8 +13,6 @@ from wsdbatch.text.morphology import Morphology
 class English(Language):
     """`folder` has the stop lists and the tagger's weights."""
 
-    code = "en"
-
     def __init__(self, inventory: Inventory, folder: Path) -> None:
         self._inventory = inventory
         self._folder = folder

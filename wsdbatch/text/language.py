@@ -7,8 +7,6 @@ from collections.abc import Sequence
 class Language(ABC):
     """It finds lemmas in one inventory, which it is given when it is made."""
 
-    code: str  # of ISO 639-1, such as `en`
-
     @property
     @abstractmethod
     def stop_words(self) -> frozenset[str]: ...

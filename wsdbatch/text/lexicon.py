@@ -16,6 +16,8 @@ from wsdbatch.inventories.opening import open_inventory
 from wsdbatch.text.english import English
 from wsdbatch.text.language import Language
 
+LANGUAGES: dict[str, Callable[[Inventory, Path], Language]] = {"en": English}
+
 
 class Lexicon:
     """`folder` has the files of both, and is named after their checksum."""
@@ -61,4 +63,4 @@ def lexicon_folder(checksum: str) -> Path:
 @cache
 def open_lexicon(name: str, folder: Path) -> Lexicon:
     inventory = open_inventory(name, folder)
-    return Lexicon(inventory, English(inventory, folder), folder)
+    return Lexicon(inventory, LANGUAGES[inventory.language](inventory, folder), folder)

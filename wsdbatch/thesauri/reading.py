@@ -11,11 +11,11 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files.delimited import HEADING, SPACE, Row, cell_at, filled_width, read_table
 from wsdbatch.files.reading import UTF8, check_held, files_in, numbered_lines
 from wsdbatch.inventories.sense_keys import is_sense_key
-from wsdbatch.inventories.words import Word, as_lemma
+from wsdbatch.inventories.words import Word, are_tagged, as_lemma, split_tagged_lemma
 from wsdbatch.thesauri import tables
 from wsdbatch.thesauri.lin import HEAD, read_lin
 from wsdbatch.thesauri.tables import Columns
-from wsdbatch.thesauri.thesaurus import Entry, merged
+from wsdbatch.thesauri.thesaurus import Entry, merged, ranked_entry
 from wsdbatch.thesauri.weights import NUMBER
 
 _FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")  # but not the dot of Mr. or U.S.
@@ -36,8 +36,23 @@ def read_thesaurus(paths: Sequence[Path], encoding: str = UTF8) -> list[Entry]:
         if entries and (entries[0].weights is None) != (in_file[0].weights is None):
             problem = "of this file and those before it, only some have weights"
             raise FileFormatError(path, None, problem)
+        if are_tagged([entry.word.lemma for entry in in_file]):
+            in_file = list(map(_without_tags, in_file))
         entries += in_file
     return merged(entries)
+
+
+def _without_tags(entry: Entry) -> Entry:
+    """The entry of `dog-n` is that of the noun `dog`. It drops neighbours tagged otherwise."""
+    word = split_tagged_lemma(entry.word.lemma) or entry.word
+    tagged = (
+        (split_tagged_lemma(name) or Word(name, word.pos), weight)
+        for name, weight in entry.weighted()
+    )
+    pairs = [(other.lemma, weight) for other, weight in tagged if other.pos == word.pos]
+    if entry.weights is None:
+        return Entry(word, list(dict(pairs)), None)
+    return ranked_entry(word, pairs)
 
 
 def _read_file(path: Path, encoding: str) -> Iterable[Entry]:

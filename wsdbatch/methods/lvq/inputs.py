@@ -61,7 +61,7 @@ class FeatureLearner(Learner, ABC):
     def training_inputs(
         self, contexts: Sequence[list[Features]]
     ) -> tuple[dict[str, NDArray[Any]], sparse.csr_array]:
-        """With the start of a model: what it takes to put other contexts in the same space."""
+        """Gives the features, IDF and axes that a model must keep, and a row for each context."""
         in_contexts = Counter(name for groups in contexts for group in groups for name in group)
         idf = np.log(len(contexts) / np.array(list(in_contexts.values())))
         model = {"features": pack_words(in_contexts), "idf": idf}

@@ -89,7 +89,7 @@ class Lvq(FeatureLearner):
     def prototypes(
         self, inputs: sparse.csr_array, is_right: NDArray[np.bool_]
     ) -> NDArray[np.float32]:
-        """One of unit length for each label, which `is_right` has as columns."""
+        """A prototype of unit length for each label. `is_right` is inputs by labels."""
         from wsdbatch.methods.lvq import quantisation  # numba is slow to import
 
         start = np.zeros((is_right.shape[1], inputs.shape[1]))

@@ -62,17 +62,17 @@ class Vote(SimilarityMethod):
     def score(
         self, word: Word, instances: Sequence[Instance], resources: Resources
     ) -> list[Evidence]:
-        return self.score_sweep([self], word, instances, resources)[0]
+        return self.score_sweep([(self, resources)], word, instances)[0]
 
     @classmethod
     def score_sweep(
         cls,
-        variants: Sequence[Self],
+        runs: Sequence[tuple[Self, Resources]],
         word: Word,
         instances: Sequence[Instance],
-        resources: Resources,
     ) -> list[list[Evidence]]:
         """Runs that differ only in k rank once, and read their votes off one running total."""
+        variants, resources = [variant for variant, _ in runs], runs[0][1]
         keys = resources.lexicon.inventory.keys(word)
         evidence: dict[Self, list[Evidence]] = {variant: [] for variant in variants}
         families: dict[Self, list[Self]] = {}
