@@ -6,6 +6,9 @@ What cannot be downloaded skips the tests that need it, except in CI, where it f
 import os
 import subprocess
 
+# One thread each, as in the workers: two processes of tests would fight over the cores.
+os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 from small_inventory import small_lexicon
