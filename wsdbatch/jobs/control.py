@@ -36,11 +36,11 @@ def resume(service: Service, job_id: int) -> bool:
     with service.engine.begin() as connection:
         if not steering.requeue(connection, checked_job(connection, job_id)):
             return False
-        needs = connection.scalars(select(jobs.c.needs).where(jobs.c.id == job_id)).one()
-        if needs not in {*installed_code(), *live_offers(connection)}:
-            problem = f"the code of job {job_id} has changed or is missing (it was {needs})"
+        code_needed = connection.scalars(select(jobs.c.needs).where(jobs.c.id == job_id)).one()
+        if code_needed not in {*installed_code(), *live_offers(connection)}:
+            problem = f"the code of job {job_id} has changed or is missing (it was {code_needed})"
             raise OtherCodeError(f"{problem}; submit it again, and run `wsdbatch cancel {job_id}`")
-    service.broker.wake(needs)
+    service.broker.wake(code_needed)
     return True
 
 

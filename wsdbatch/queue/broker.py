@@ -14,9 +14,9 @@ _SCHEMES = ("redis://", "rediss://", "redis+socket://")
 _CHECK_CERTIFICATE = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
 
 
-def queue_of(needs: str) -> str:
+def queue_of(code_needed: str) -> str:
     """A queue for each version of each method, so that no worker swallows another's wake-up."""
-    return "-".join(["wsdbatch", *needs.split()])
+    return "-".join(["wsdbatch", *code_needed.split()])
 
 
 class Broker:
@@ -36,14 +36,16 @@ class Broker:
 
         return make_app(self.url)
 
-    def wake(self, needs: str, workers: int = MAX_WAKES) -> None:
+    def wake(self, code_needed: str, workers: int = MAX_WAKES) -> None:
         """Tell so many workers with this code that there is work."""
         from kombu.exceptions import OperationalError
 
         retry_once = {"max_retries": 1, "interval_step": 0}
         try:
             for _ in range(min(workers, MAX_WAKES)):
-                self.celery.send_task(WAKE_TASK, queue=queue_of(needs), retry_policy=retry_once)
+                self.celery.send_task(
+                    WAKE_TASK, queue=queue_of(code_needed), retry_policy=retry_once
+                )
         except OperationalError as error:
             notice(f"The broker does not answer; work is stored, and starts once it does ({error})")
 

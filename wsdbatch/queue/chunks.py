@@ -67,7 +67,7 @@ class Lease(NamedTuple):
     task: str
     spec: dict[str, Any]
     on_failure: str
-    needs: str
+    code_needed: str  # the method and versions that a worker must have
 
     @property
     def span(self) -> range:

@@ -58,12 +58,12 @@ def claim(engine: Engine, offers: Sequence[str], holder: str = "") -> Lease | No
     """Lease a free chunk. Jobs take turns, so a small one never waits for a large one to end."""
     with engine.connect() as connection:
         waiting = waiting_jobs(connection, offers)
-    for job_id, needs in waiting.items():
+    for job_id, code_needed in waiting.items():
         with job_transaction(engine, job_id) as connection:
             values = {"job_id": job_id, "holder": holder, "seconds": settings.lease_seconds()}
             if row := connection.execute(text(_CLAIM), values).first():
                 connection.execute(text(_MARK_SERVED), values)
-                return Lease._make([*row, needs])
+                return Lease._make([*row, code_needed])
     return None
 
 

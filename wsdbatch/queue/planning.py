@@ -28,8 +28,10 @@ class StagePlan(NamedTuple):
     on_failure: OnFailure = OnFailure.STOP
 
 
-def create_job(connection: Connection, title: str, needs: str, resource_ids: Iterable[int]) -> int:
-    created = insert(jobs).values(title=title, needs=needs).returning(jobs.c.id)
+def create_job(
+    connection: Connection, title: str, code_needed: str, resource_ids: Iterable[int]
+) -> int:
+    created = insert(jobs).values(title=title, needs=code_needed).returning(jobs.c.id)
     job_id: int = connection.execute(created).scalar_one()
     used = [{"job_id": job_id, "resource_id": id_} for id_ in sorted(set(resource_ids))]
     connection.execute(insert(job_resources), used)

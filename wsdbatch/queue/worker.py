@@ -54,7 +54,7 @@ class Worker(NamedTuple):
                 chunks_freed = 0
                 with suppress(LeaseLost):
                     chunks_freed = self._attempt(lease)
-                self.broker.wake(lease.needs, max(chunks_freed, 1))
+                self.broker.wake(lease.code_needed, max(chunks_freed, 1))
         except DBAPIError as error:  # the heartbeat finds the work again
             logger.warning("The database does not answer: %s", error.orig)
 
@@ -72,8 +72,8 @@ class Worker(NamedTuple):
             connection.execute(delete(workers).where(long_gone))
             leases.end_stale_writers(connection)
             waiting = leases.waiting_jobs(connection, self.offers) if idle_slots > 0 else {}
-        for needs in set(waiting.values()):
-            self.broker.wake(needs, idle_slots)
+        for code_needed in set(waiting.values()):
+            self.broker.wake(code_needed, idle_slots)
         return bool(waiting)
 
     def _attempt(self, lease: Lease) -> int:
