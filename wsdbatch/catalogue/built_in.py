@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.common.progress import notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.downloads.nltk_data import nltk_part
@@ -21,6 +22,15 @@ SEMCOR_SAMPLE = "brown1/tagfiles/br-?01.xml"  # the first text of each genre
 
 def _unified(name: str, lexicon: Lexicon) -> Dataset:
     data, key = (fetch(f"unified/{name}/{name}.{end}") for end in ("data.xml", "gold.key.txt"))
+    return read_dataset([data], lexicon, [key])
+
+
+def _amended(name: str, lexicon: Lexicon) -> Dataset:
+    notice(
+        f"{name} is by Maru, Conia, Bevilacqua and Navigli (2022), "
+        "for non-commercial use only (CC BY-NC 4.0)"
+    )
+    data, key = (fetch(f"maru2022/{name}/{name}.{end}") for end in ("data.xml", "gold.key.txt"))
     return read_dataset([data], lexicon, [key])
 
 
@@ -45,6 +55,8 @@ def _moby() -> list[Entry]:
 _UNIFIED = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015", "ALL")
 DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
     **{name.lower(): partial(_unified, name) for name in _UNIFIED},
+    "all-new": partial(_amended, "ALLamended"),
+    "s10-new": partial(_amended, "S10amended"),
     "senseval2-aw": partial(_senseval2, "all-words", "eng-all-words.test.xml", "key"),
     "senseval2-ls": partial(_senseval2, "lexical-sample", "eng-lex-samp.evaluation.xml", "key"),
     "senseval2-ls-train": partial(
