@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint install neural
+.PHONY: demo test quick lint install neural neural-packages
 
 demo: install
 	$(BIN)/wsdbatch demo
@@ -18,7 +18,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-neural: install
+# Its first job trains the quick tagger, which takes some minutes. Run it again to go on waiting.
+neural: neural-packages
+	$(BIN)/wsdbatch submit semeval2007 tagger --wait
+
+neural-packages: install
 	$(BIN)/python -m pip install --editable '.[neural]'
 
 install: .venv/installed

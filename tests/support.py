@@ -15,6 +15,8 @@ import pytest
 
 from wsdbatch.cli.main import main
 from wsdbatch.common import settings
+from wsdbatch.downloads.encoders import encoder_files
+from wsdbatch.encoders import extra
 from wsdbatch.errors import DownloadError
 from wsdbatch.inventories.words import Word
 from wsdbatch.services.connection import Service
@@ -22,6 +24,7 @@ from wsdbatch.services.private import PrivateServices
 from wsdbatch.text.instances import Instance, Token
 
 CHECKOUT = Path(__file__).parents[1]
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TINY_XML = """<?xml version="1.0" encoding="UTF-8"?>
 <corpus lang="en" source="tiny">
 <text id="d0">
@@ -72,6 +75,24 @@ def fetched(fetch, what):
         return fetch()
     except DownloadError:
         unavailable(f"{what} could not be downloaded")
+
+
+def small_encoder(folder, layers, width=None):
+    """The first layers of MiniLM or, with a width, an untrained model with its tokenizer."""
+    if problem := extra.missing():
+        unavailable(problem)
+    import transformers
+
+    source = fetched(lambda: encoder_files(MINILM), MINILM)[0].parent
+    model = transformers.AutoModel.from_pretrained(source, num_hidden_layers=layers)
+    if width:
+        transformers.set_seed(0)
+        sizes = {"hidden_size": width, "intermediate_size": width, "num_attention_heads": 1}
+        model.config.update(sizes)
+        model = transformers.AutoModel.from_config(model.config)
+    model.save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+    return folder
 
 
 class Outcome(NamedTuple):

@@ -113,8 +113,8 @@ def similarity(first: str, second: str, measure: str = DEFAULT_MEASURE) -> float
 def disambiguate(
     text: str, word: str, pos: str | None = None, method: str = "lesk", **params: Value
 ) -> Choice:
-    """A word's sense at its first place in a text, by any method that needs no training."""
-    chosen = disambiguation.untrained(method, _grid(params))
+    """A word's sense at its first place in a text, by `tagger` or a method with no training."""
+    chosen = disambiguation.offline_method(method, _grid(params))
     with disambiguation.resources_for(chosen) as resources:
         lexicon = resources.lexicon
         found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
@@ -123,7 +123,8 @@ def disambiguate(
             if found
             else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
         )
-        return disambiguation.choose(chosen, instance, resources)[0]
+        ((choice, _),) = disambiguation.choose(chosen, [instance], resources)
+        return choice
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

@@ -109,6 +109,7 @@ create table artifacts (
     signature text not null,
     title text not null,
     resource_ids integer[] not null,
+    maker uuid,
     constraint artifacts_are_made_once unique (kind, signature)
 );
 create table artifact_parts (

@@ -14,9 +14,11 @@ from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.spans import Span, in_sentence, whole
+from wsdbatch.errors import UsageError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Training
 from wsdbatch.methods.neural.encoder import Encoder
+from wsdbatch.methods.neural.fitting import Case, likeliest_weights
 from wsdbatch.methods.neural.gloss import Gloss
 from wsdbatch.text.instances import Example, Instance, Token
 
@@ -125,7 +127,7 @@ def test_jobs_store_vectors_and_reuse_them(own_wsd, folder, write, tmp_path, mon
     first = wsd.run("tiny", "gloss", *small)
     assert (first["attempted"], first["correct"]) == (4, 4)
     assert first["params"]["dtype"] in extra.NUMBER_FORMATS
-    assert wsd.value("select min(name) from stages where number = 0") == "encode sentences"
+    assert wsd.value("select min(name) from stages where number = 1") == "encode sentences"
     stored = wsd.value("select count(*) from encodings")
     again = wsd.run("tiny", "gloss", *small, "--fresh", "--chunk-size", "1")
     assert wsd.answers(again) == wsd.answers(first)
@@ -163,7 +165,7 @@ def test_a_lexical_sample_resumes_its_encoding(own_wsd, folder, write):
     wsd("up", "--workers", "1")
     wsd("dataset", "import", "sample", sample)
     wsd("submit", "sample", "encoder", "folds=2", f"model={MODEL}", "source=none")
-    eventually(lambda: wsd.value("select count(*) from chunks where state = 'done'"))
+    eventually(lambda: wsd.value("select count(*) from chunks where state = 'done' and stage > 0"))
     wsd.private.workers.stop()
     assert 0 < wsd.value("select count(*) from encodings") < 1400
     (run,) = wsd.rows("resume", "--wait")
@@ -189,3 +191,55 @@ main()"""
     assert not re.search(r"\| +torch$", listed.stderr + tagged.stderr, re.MULTILINE)
     for call in ["submit", "all", "encoder"], ["disambiguate", "a bank", "--method", "gloss"]:
         assert "make neural" in run(*call).stderr
+
+
+def test_the_likeliest_weights_are_those_that_made_the_choices():
+    random, true_weights = np.random.default_rng(0), np.array([2.0, -1.0, 0.0])
+    all_terms = random.normal(size=(1500, 4, 3))
+    chosen = (all_terms @ true_weights + random.gumbel(size=(1500, 4))).argmax(axis=1)
+    cases = list(map(Case, all_terms, np.arange(4) == chosen[:, None]))
+    assert likeliest_weights(cases, np.zeros(3)) == pytest.approx(true_weights, abs=0.15)
+
+
+@pytest.mark.parametrize("method", ["gloss", "encoder"])
+def test_weights_can_be_fitted_again_and_used(folder, lexicon, offline, method):
+    small = [f"model={MODEL}", "source=none", "dtype=float32", "sentences=0"]
+    out, err = offline(
+        "model", "fit", method, *small, "--on", "semcor-sample", "--words", "20", "--format", "json"
+    )
+    fitted = {row["term"]: row["fitted"] for row in json.loads(out)}
+    assert fitted["votes"] == pytest.approx(0, abs=0.01)  # there are none
+    assert fitted["gloss"] > 0
+    given = err.split("weights=")[1].strip()
+    cls = {"gloss": Gloss, "encoder": Encoder}[method]
+    assert cls.of(weights=given).term_weights == pytest.approx(fitted, abs=0.001)
+
+
+def test_weights_change_the_answer_and_wrong_ones_are_refused(folder, lexicon):
+    method = Gloss.of(**SMALL, dtype="float32", weights="gloss:0+frequency:-9")
+    (answer,) = method.answer([instance_of("a bank loan", *BANK)], OfflineResources(lexicon))
+    assert lexicon.inventory.sense(answer.label).frequency == 0
+    for wrong in "glos:1", "gloss", "gloss:nan":
+        with pytest.raises(UsageError, match="weights must be like gloss:12"):
+            Gloss.of(weights=wrong)
+
+
+def test_int8_gives_nearly_the_same_vectors(network, lexicon):
+    spans = [marked("we fished from the muddy bank of the river"), whole("Is 3 a prime?")]
+    rounded = OfflineResources(lexicon).encoder(MODEL, "int8")(spans)
+    assert 0.99 < min(map(cosine, rounded, network(spans))) < 0.99999
+
+
+@pytest.mark.parametrize(
+    ("has_bfloat16", "int8_cost", "chosen"),
+    [
+        (True, None, "bfloat16"),
+        (False, None, "float32"),
+        (False, 0.003, "float32"),
+        (True, 0, "int8"),
+    ],
+)
+def test_the_format_follows_the_processor(folder, monkeypatch, has_bfloat16, int8_cost, chosen):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"avx512_bf16": has_bfloat16})
+    assert extra.fastest_format(int8_cost) == chosen

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from wsdbatch.catalogue import local_copies
 from wsdbatch.catalogue.built_in import THESAURI
 from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.catalogue.offline import OfflineResources
+from wsdbatch.common import settings
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.base import Resources, Untrained
-from wsdbatch.methods.method import require_needs
-from wsdbatch.methods.parameters import SOURCE, expand
+from wsdbatch.methods.method import OfflineMethod, require_needs
+from wsdbatch.methods.parameters import SOURCE, TRAINED, expand
 from wsdbatch.methods.registry import runnable_class
+from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Instance
 
 
@@ -21,21 +23,24 @@ class Choice(NamedTuple):
     scores: Mapping[str, float]
 
 
-def untrained(name: str, grid: Mapping[str, Sequence[str]]) -> Untrained:
+def offline_method(name: str, grid: Mapping[str, Sequence[str]]) -> OfflineMethod:
     cls = runnable_class(name.lower())
-    if not issubclass(cls, Untrained):
-        raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
     values, *others = expand(cls, grid)
+    if (method := cls.of(**values).offline()) is None:
+        raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
     if others:
         raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
-    return cls.of(**values)
+    return method
 
 
 @contextmanager
-def resources_for(method: Untrained) -> Iterator[Resources]:
-    """Services start only for a thesaurus or word space of the user's own."""
+def resources_for(method: OfflineMethod) -> Iterator[Resources]:
+    """Services start only for a source of the user's own, or to fetch a trained model once."""
     require_needs(method, "this method", local_lexicon().inventory)
     named = method.resources.values()
+    for namespace, name in named:
+        if namespace == TRAINED and not local_copies.find(name):
+            _fetch_trained(name)
     if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
         yield OfflineResources(local_lexicon())
         return
@@ -45,16 +50,32 @@ def resources_for(method: Untrained) -> Iterator[Resources]:
 
     engine = connect().engine
     loading.ensure_lexicon(engine)
-    for name in named:
-        loading.ensure(engine, *name)
+    for namespace, name in named:
+        loading.ensure(engine, namespace, name)
     with StoredResources(engine) as opened:
         yield opened
 
 
 def choose(
-    method: Untrained, instance: Instance, resources: Resources
-) -> tuple[Choice, str | None]:
-    """With the reason why there is no sense, if there is none."""
-    (answer,) = method.answer([instance], resources)
-    gloss = resources.lexicon.inventory.gloss_of(answer.label or "")
-    return Choice(answer.label, gloss, answer.scores), answer.reason
+    method: OfflineMethod, instances: Sequence[Instance], resources: Resources
+) -> list[tuple[Choice, str | None]]:
+    """For each instance, with the reason why there is no sense, if there is none."""
+    gloss_of = resources.lexicon.inventory.gloss_of
+    return [
+        (Choice(answer.label, gloss_of(answer.label or ""), answer.scores), answer.reason)
+        for answer in method.answer(instances, resources)
+    ]
+
+
+def _fetch_trained(name: str) -> None:
+    """If there is a database, and it has the model."""
+    if not (settings.shared_servers() or settings.home().is_dir()):
+        return
+    from wsdbatch.services.connection import connect
+    from wsdbatch.store import resources
+    from wsdbatch.store.files import fetch_files
+
+    with connect().engine.connect() as connection:
+        if (model := resources.find(connection, TRAINED, name)) and model.checksum:
+            fetch_files(connection, model.id, local_copies.cached_folder(model.checksum))
+            local_copies.note(name, model.checksum)

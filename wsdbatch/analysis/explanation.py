@@ -105,7 +105,8 @@ def _ask_again(
             raise WsdError(f"{row.method} has changed since the run")
         run = Run.of(row)
         for parameter, (namespace, name) in run.method.resources.items():
-            if shared.resource(namespace, name).checksum != row.signed["resources"][parameter]:
+            checksum = shared.resource(namespace, name).checksum
+            if checksum != row.signed["resources"].get(parameter, checksum):
                 raise WsdError(f"{name} has been replaced since the run")
         span, workspace = range(number, number + 1), RunWorkspace(run, shared)
         ((instance, _),) = load_range(shared.connection, run.dataset_id, span, run.method.reach)

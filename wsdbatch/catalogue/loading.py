@@ -6,16 +6,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine
 
-from wsdbatch.catalogue import built_in
+from wsdbatch.catalogue import built_in, local_copies
 from wsdbatch.common.checksums import files_checksum
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE
+from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE, TRAINED
 from wsdbatch.spaces.space import WordSpace
-from wsdbatch.store import resources
+from wsdbatch.store import resources, trained
 from wsdbatch.store.database import lock
 from wsdbatch.store.datasets import inventory_of, save_dataset
 from wsdbatch.store.encoders import save_encoder
@@ -30,6 +30,7 @@ BUILT_IN: dict[str, Collection[str]] = {
     DATASET: built_in.DATASETS,
     SOURCE: built_in.THESAURI,
     MODEL: (),
+    TRAINED: (),
     INVENTORY: built_in.INVENTORIES,
 }
 
@@ -106,10 +107,23 @@ def _ensure_model(engine: Engine, name: str) -> Resource:
         from wsdbatch.encoders.network import Network  # takes seconds to import
 
         notice(f"Loading {name}")
-        Network(files[0].parent, "float32")  # so that a bad one is refused now, not by every worker
+        # So that a bad one is refused now, and not by every worker.
+        Network(files[0].parent, "float32", only_to_check=True)
         if found:
             resources.remove(connection, MODEL, name)
         return resources.by_id(connection, save_encoder(connection, name, files, checksum))
+
+
+def remove_model(engine: Engine, name: str) -> None:
+    """A trained model or an encoder."""
+    with engine.begin() as connection:
+        model = resources.find(connection, TRAINED, name) or resources.find(connection, MODEL, name)
+        if model is None:
+            known = [*resources.listed(connection, MODEL), *resources.listed(connection, TRAINED)]
+            raise UnknownNameError("model", name, [resource.name for resource in known])
+        resources.remove(connection, model.kind, name)
+    if model.kind == trained.KIND and model.checksum:
+        local_copies.forget(model.checksum)
 
 
 def import_dataset(

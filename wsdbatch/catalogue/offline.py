@@ -1,15 +1,17 @@
 """Resources for calling a method with no service running."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
+from wsdbatch.catalogue import local_copies
 from wsdbatch.catalogue.built_in import THESAURI
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.encoders.spans import Encoder, Span, Vectors
-from wsdbatch.errors import UnknownNameError
+from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
 from wsdbatch.spaces.space import WordSpace
@@ -29,9 +31,16 @@ class LoadedThesaurus:
 
 
 class OfflineResources:
-    """The built-in thesauri, read from their files, and any sources given by name."""
+    """The built-in thesauri, read from their files, and any sources or models given by name."""
 
-    def __init__(self, lexicon: Lexicon, **sources: Thesaurus | WordSpace) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        *,
+        trained: Mapping[str, Path] | None = None,
+        **sources: Thesaurus | WordSpace,
+    ) -> None:
+        self._trained = trained or {}
         self.lexicon = lexicon
         self._sources = sources
 
@@ -48,6 +57,14 @@ class OfflineResources:
 
     def encoder(self, name: str, dtype: str) -> Encoder:
         return _encoder(name, dtype)
+
+    def trained_folder(self, name: str) -> Path:
+        if folder := self._trained.get(name) or local_copies.find(name):
+            return folder
+        raise UsageError(
+            f"{name} has not been trained: `make neural` trains the default tagger, `submit` any "
+            "other, and `model import` takes one from another machine"
+        )
 
     def progress(self, share_done: float | None = None) -> None:
         """Nothing is timed outside a job."""

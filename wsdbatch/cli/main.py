@@ -19,6 +19,7 @@ from wsdbatch.cli import (
     demo,
     experiments,
     jobs,
+    models,
     results,
     services,
     sources,
@@ -45,6 +46,7 @@ for module in (
     services,
     datasets,
     sources,
+    models,
     artifacts,
 ):
     app.add_typer(module.app)

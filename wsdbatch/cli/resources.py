@@ -1,4 +1,4 @@
-"""Listing and removing, which are alike for data sets, thesauri, word spaces and models."""
+"""Listing and removing, which are alike for data sets, thesauri and word spaces."""
 
 import typer
 
@@ -9,7 +9,6 @@ COLUMNS = {
     "dataset": ["instances", "words", "unreachable_keys", "unreachable_instances"],
     "thesaurus": ["words", "pairs"],
     "space": ["words", "dimensions", "cells", "recipe"],
-    "model": ["megabytes"],
 }
 
 

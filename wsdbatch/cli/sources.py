@@ -1,4 +1,4 @@
-"""Commands for what methods draw on: thesauri, word spaces and models."""
+"""Commands for what methods draw on: thesauri and word spaces."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 app.add_typer(thesauri := group("Import, build, list and remove thesauri."), name="thesaurus")
 app.add_typer(spaces := group("Build, import, list and remove word spaces."), name="space")
-app.add_typer(models := group("List and remove encoders, with their vectors."), name="model")
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return once the text is uploaded")]
 
@@ -125,4 +124,3 @@ def _follow(service: "Service", job_id: int, detach: bool) -> None:
 
 add_list_and_remove(thesauri, "thesaurus")
 add_list_and_remove(spaces, "space")
-add_list_and_remove(models, "model")

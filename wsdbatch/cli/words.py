@@ -22,7 +22,7 @@ def disambiguate(
     pos: Annotated[
         str | None, typer.Option(help="n, v, a or r: that of --word, or the only one to show")
     ] = None,
-    method: Annotated[str, typer.Option(help="Any that needs no training")] = "lesk",
+    method: Annotated[str, typer.Option(help="tagger, or any with no training")] = "lesk",
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Give each content word of a text its best sense. Needs no services."""
@@ -32,19 +32,19 @@ def disambiguate(
     from wsdbatch.text.occurrences import content_words, occurrences
 
     wanted = parts_of_speech([pos] if pos else [])
-    chosen = disambiguation.untrained(method, parse_assignments(parameters or []))
+    chosen = disambiguation.offline_method(method, parse_assignments(parameters or []))
     with disambiguation.resources_for(chosen) as resources:
         if word is None:
             found = content_words(text, resources.lexicon, chosen.reach)
         elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
             raise UsageError(f"{word!r} is not in the text")
-        rows = []
-        for written, instance in found:
-            if instance.word.pos in wanted:
-                (sense, gloss, scores), reason = disambiguation.choose(chosen, instance, resources)
-                rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
-                if reason:
-                    notice(f"No answer for {written!r}: {reason}")
+        found = [(written, instance) for written, instance in found if instance.word.pos in wanted]
+        choices = disambiguation.choose(chosen, [instance for _, instance in found], resources)
+    rows = []
+    for (written, instance), ((sense, gloss, scores), reason) in zip(found, choices, strict=True):
+        rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
+        if reason:
+            notice(f"No answer for {written!r}: {reason}")
     show(["word", "lemma", "pos", "sense", "gloss", "score"], rows, form)
 
 

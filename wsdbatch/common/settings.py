@@ -42,15 +42,20 @@ def shared_servers() -> tuple[str, str] | None:
 
 def lease_seconds() -> int:
     """How long a silent worker keeps its chunk."""
-    return _seconds("WSDBATCH_LEASE_SECONDS", 30)
+    return _whole_number("WSDBATCH_LEASE_SECONDS", 30)
 
 
 def chunk_seconds() -> int:
     """How long a worker may make no progress before it is thought to hang."""
-    return _seconds("WSDBATCH_CHUNK_SECONDS", 900)
+    return _whole_number("WSDBATCH_CHUNK_SECONDS", 900)
 
 
-def _seconds(variable: str, default: int) -> int:
+def training_threads() -> int:
+    """The most cores that one training takes."""
+    return _whole_number("WSDBATCH_TRAINING_THREADS", 16)
+
+
+def _whole_number(variable: str, default: int) -> int:
     value = os.getenv(variable) or str(default)
     if not value.isdecimal() or not 1 <= int(value) <= 10**6:
         raise UsageError(f"{variable} must be a whole number from 1 to a million, not {value!r}")

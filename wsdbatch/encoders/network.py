@@ -1,23 +1,21 @@
 """A transformer from Hugging Face as an encoder."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import torch
-import transformers
 
-from wsdbatch.encoders.checks import check_tokenizer, check_weights
+from wsdbatch.encoders.checks import check_tokenizer
+from wsdbatch.encoders.runners import Runner, open_runner, run_all
 from wsdbatch.encoders.spans import Span, Vectors, whole
+from wsdbatch.encoders.torch_models import TorchRunner, load_model, load_tokenizer
 from wsdbatch.errors import FileFormatError, WsdError
 
 LAYERS = 4  # the last ones, whose mean is a token's vector
 LONGEST_INPUT = 256  # tokens; more adds time, and little else
-BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
 ROUNDING_ERROR = 1e-5  # as a share of a vector's length
 
 
@@ -31,23 +29,13 @@ class _Reading(NamedTuple):
 class Network:
     """A span's vector is the mean over its tokens. It runs on a GPU if there is one."""
 
-    def __init__(self, folder: Path, dtype: str) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    def __init__(self, folder: Path, dtype: str, *, only_to_check: bool = False) -> None:
         try:
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
-            model, loading_report = transformers.AutoModel.from_pretrained(
-                folder,
-                dtype=dtype,
-                output_loading_info=True,
-                ignore_mismatched_sizes=True,  # so that the report names them
-                **options,
-            )
-            check_weights(loading_report)
+            self._tokenizer = load_tokenizer(folder)
+            model = load_model(folder, "bfloat16" if dtype == "bfloat16" else "float32")
             check_tokenizer(self._tokenizer, model.get_input_embeddings().weight.shape[0])
-            self._model = model.to(self._device).eval()
+            self._width = model.config.hidden_size
+            self._runner: Runner = TorchRunner(model, LAYERS)
             # Some models keep their first two positions for padding.
             positions = getattr(model.config, "max_position_embeddings", LONGEST_INPUT) - 2
             self._limit = min(self._tokenizer.model_max_length, positions, LONGEST_INPUT)
@@ -57,6 +45,8 @@ class Network:
             raise FileFormatError(folder, None, str(error)) from None
         except Exception as error:  # each kind of model fails in its own way
             raise FileFormatError(folder, None, f"not a text encoder: {error}") from error
+        if dtype != "bfloat16" and not only_to_check:
+            self._runner = open_runner(folder, dtype, LAYERS)
 
     def __call__(self, spans: Sequence[Span]) -> Vectors:
         """Rounded to half precision, as they are stored."""
@@ -65,11 +55,11 @@ class Network:
         for row, span in enumerate(spans):
             ids, kept = self._reading(span, *tokenised[span.text])
             wanted[ids].append((row, kept))
-        vectors = np.empty((len(spans), self._model.config.hidden_size), np.float16)
-        for batch in self._batches(list(wanted)):
-            for ids, states in zip(batch, self._states(batch), strict=True):
-                for row, kept in wanted[ids]:
-                    vectors[row] = states[kept].mean(axis=0)
+        vectors = np.empty((len(spans), self._width), np.float16)
+        inputs = list(wanted)
+        for index, states in run_all(self._runner, inputs):
+            for row, kept in wanted[inputs[index]]:
+                vectors[row] = states[kept].mean(axis=0)
         if not np.isfinite(vectors).all():
             raise WsdError("the model gives numbers too large to store in half precision")
         return vectors.astype(np.float32)
@@ -79,8 +69,8 @@ class Network:
         ids, _ = self._tokenise("the bank of the river was steep and wet")
         other_ids, _ = self._tokenise("she paid money into her account at noon today")
         kept = len(ids) // 2
-        other_ending = tuple(ids[:kept] + (other_ids[1:] * len(ids))[: len(ids) - kept])
-        before, after = (self._states([tokens])[0, :kept] for tokens in (tuple(ids), other_ending))
+        other_ending = ids[:kept] + (other_ids[1:] * len(ids))[: len(ids) - kept]
+        before, after = (self._runner(np.array([one]))[0, :kept] for one in (ids, other_ending))
         if np.linalg.norm(after - before) <= ROUNDING_ERROR * np.linalg.norm(before):
             raise WsdError(
                 "the model cannot see the words after a target, as it reads only from left to "
@@ -109,18 +99,6 @@ class Network:
             return _Reading((*opening, *ids[start:stop], *closing), slice(None))
         kept = slice(inside[0] + shift, min(inside[-1] + 1, stop) + shift)
         return _Reading((*opening, *ids[start:stop], *closing), kept)
-
-    def _batches(self, inputs: list[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
-        """Of inputs of one length, so that nothing is spent on padding."""
-        for length, group in groupby(sorted(inputs, key=len), len):
-            alike, size = list(group), max(BATCH_TOKENS[self._device] // length, 1)
-            yield from (alike[start : start + size] for start in range(0, len(alike), size))
-
-    @torch.inference_mode()
-    def _states(self, batch: list[tuple[int, ...]]) -> Vectors:
-        ids = torch.tensor(batch, device=self._device)
-        layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
-        return torch.stack(layers[-LAYERS:]).float().mean(dim=0).cpu().numpy()
 
 
 load_network = lru_cache(maxsize=2)(Network)

@@ -48,12 +48,19 @@ def in_sentence(tokens: tuple[Token, ...], position: int) -> Span:
     return Span(text if len(tokens) > 1 else f"{text}.", *places[position])
 
 
+def spelling(token: Token) -> str:
+    """The token as running text has it, with the space that goes before it."""
+    form = _TREEBANK.get(token.text, token.text or token.lemma).replace("_", " ")
+    return form if _ATTACHED.fullmatch(form) else f" {form}"
+
+
 @lru_cache(maxsize=1024)
 def _as_text(tokens: tuple[Token, ...]) -> tuple[str, list[tuple[int, int]]]:
     text, places = "", []
     for token in tokens:
-        form = _TREEBANK.get(token.text, token.text or token.lemma).replace("_", " ")
-        text += "" if not text or _ATTACHED.fullmatch(form) else " "
+        spelt = spelling(token)
+        form = spelt.removeprefix(" ")
+        text += " " if text and form != spelt else ""
         places.append((len(text), len(text) + len(form)))
         text += form
     return text, places

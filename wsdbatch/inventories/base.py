@@ -49,6 +49,7 @@ class Synset(NamedTuple):
     lemmas: tuple[str, ...]
     pointers: tuple[Pointer, ...]
     gloss: str  # the definition, and then any examples in double quotes
+    category: int = 0  # a broad class such as animals: in WordNet, the lexicographer file
 
     @property
     def definition(self) -> str:

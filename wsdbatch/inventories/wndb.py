@@ -167,7 +167,7 @@ def _parse_pointer(symbol: str, offset: str, pos: str, lemma_numbers: str) -> Po
 def _parse_synset(line: str) -> Synset:
     """After four fields come pairs for the lemmas, a count, and four fields for each pointer."""
     columns, _, gloss = line.partition("|")
-    offset, _, pos, lemma_count, *fields = columns.split()
+    offset, category, pos, lemma_count, *fields = columns.split()
     lemmas_end = 2 * int(lemma_count, 16)
     lemmas = tuple(POSITION_MARKER.sub("", lemma) for lemma in fields[:lemmas_end:2])
     pointers_end = lemmas_end + 1 + 4 * int(fields[lemmas_end])
@@ -176,4 +176,4 @@ def _parse_synset(line: str) -> Synset:
         for start in range(lemmas_end + 1, pointers_end, 4)
     )
     synset = synset_id(pos, int(offset))
-    return Synset(synset, _pos_of_synset(synset), lemmas, pointers, gloss.strip())
+    return Synset(synset, _pos_of_synset(synset), lemmas, pointers, gloss.strip(), int(category))

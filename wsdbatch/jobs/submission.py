@@ -9,18 +9,25 @@ from sqlalchemy import Connection, insert
 from wsdbatch.catalogue import loading
 from wsdbatch.common.checksums import sign
 from wsdbatch.common.progress import notice
+from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.errors import UsageError
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.stage_plans import Scored, plan_stages
 from wsdbatch.methods.method import Method, require_needs
-from wsdbatch.methods.parameters import DATASET
+from wsdbatch.methods.parameters import DATASET, TRAINED
 from wsdbatch.methods.registry import code_version, code_with_libraries
 from wsdbatch.queue.planning import add_stages, create_job, finish_job
 from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
-from wsdbatch.store import resources
-from wsdbatch.store.datasets import inventory_of, present_parts_of_speech, require_gold, word_ranges
-from wsdbatch.store.overlap import shared_instances
+from wsdbatch.store import resources, trained
+from wsdbatch.store.datasets import (
+    inventory_of,
+    load_label_map,
+    present_parts_of_speech,
+    require_gold,
+    word_ranges,
+)
+from wsdbatch.store.overlap import is_coincidence, shared_instances
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.runs import find_run, reuse_answers
 from wsdbatch.store.tables import runs
@@ -97,7 +104,13 @@ def _describe_runs(
     for namespace, name in request.resource_names()[1:]:
         if namespace == DATASET:
             _require_teachable(connection, loaded[namespace, name], inventory)
+        elif namespace == TRAINED:
+            _require_unseen(connection, loaded[namespace, name], dataset)
     training_sets = sorted({name for v in request.variants for name in _trained_on_whole(v)})
+    if request.variants[0].trains_once:
+        training_sets = [
+            name for name in training_sets if _may_leak(connection, loaded[DATASET, name], dataset)
+        ]
     overlapping = {n for n in training_sets if _overlaps(connection, loaded[DATASET, n], dataset)}
 
     code = code_version(request.method)
@@ -138,6 +151,23 @@ def _require_teachable(connection: Connection, training: Resource, inventory: st
     require_gold(connection, training.id, "learn from")
     if (its_inventory := inventory_of(connection, training.id)) != inventory:
         raise UsageError(f"{training.name} has the senses of {its_inventory}, not of {inventory}")
+
+
+def _require_unseen(connection: Connection, model: Resource, scored: Resource) -> None:
+    """As far as can be told: a model may have learnt from a data set that is not stored here."""
+    origin = trained.origin_of(model)
+    if origin.left_out == scored.checksum:
+        return
+    for dataset in resources.listed(connection, DATASET):
+        if dataset.checksum in origin.learnt_from and _may_leak(connection, dataset, scored):
+            problem = f"{model.name} has learnt from {dataset.name}, which shares text with"
+            raise UsageError(f"{problem} {scored.name}; train={dataset.name} leaves that text out")
+
+
+def _may_leak(connection: Connection, training: Resource, scored: Resource) -> bool:
+    """Untagged text has no score to flatter."""
+    has_gold = load_label_map(connection, scored.id).style != OWN_TEXT
+    return has_gold and not is_coincidence(connection, training.id, scored.id)
 
 
 def _input_run(connection: Connection, run_id: int, scored: Scored) -> Any:

@@ -4,16 +4,31 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
 from wsdbatch.methods.parameters import NONE, RUNS, parameter, parameters_of
 from wsdbatch.methods.stages import Stage, Unit
-from wsdbatch.methods.workspace import Workspace
+from wsdbatch.methods.workspace import Resources, Workspace
 from wsdbatch.similarity import measures
 from wsdbatch.text.instances import Instance
+
+
+class OfflineMethod(Protocol):
+    """A method that can answer with no job."""
+
+    @property
+    def reach(self) -> int: ...
+
+    @property
+    def needs(self) -> set[Feature]: ...
+
+    @property
+    def resources(self) -> dict[str, tuple[str, str]]: ...
+
+    def answer(self, instances: Sequence[Instance], workspace: Resources) -> list[Answer]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +44,9 @@ class Method(ABC):
     libraries: ClassVar[Sequence[str]] = ("numpy", "scipy")
 
     unit: ClassVar[Unit] = Unit.INSTANCE  # what `answer` is given: instances, words or documents
+    # Whether one long training serves every data set. It is then not done again for one that has
+    # no gold senses, or that shares a few short sentences with the training set by coincidence.
+    trains_once: ClassVar[bool] = False
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     # Parameters that no stage depends on. Runs that differ only in these share their artifacts.
@@ -83,6 +101,10 @@ class Method(ABC):
         """The parameter that names a data set which it both learns from and is scored on."""
         return None
 
+    def offline(self) -> OfflineMethod | None:
+        """The same method in a form that needs no stages, if it has one."""
+        return None
+
     def stages(self) -> Sequence[Stage]:
         """What has to be done before `answer`, in order."""
         return []
@@ -132,7 +154,7 @@ class Method(ABC):
         return Answer(None, reason="no evidence", details=details)
 
 
-def require_needs(method: Method, name: str, inventory: Inventory) -> None:
+def require_needs(method: Method | OfflineMethod, name: str, inventory: Inventory) -> None:
     if lacking := sorted(method.needs - inventory.features):
         problem = f"with these parameters, {name} needs {' and '.join(lacking)}"
         raise UsageError(f"{problem}, which the inventory {inventory.name} does not have")

@@ -16,6 +16,7 @@ MAX_NUMBER = 10**9
 
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE, MODEL = "data set", "source", "model"
+TRAINED = "trained model"
 RUNS = "runs"  # their ids, joined by +
 NONE = "none"
 _SWITCH = dict.fromkeys(["on", "true", "yes"], True) | dict.fromkeys(["off", "false", "no"], False)

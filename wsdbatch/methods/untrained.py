@@ -35,6 +35,9 @@ class Untrained(Method):
         """What the scores are made of."""
         return []
 
+    def offline(self) -> Self:
+        return self
+
     def answer(self, instances: Sequence[Instance], workspace: Resources) -> list[Answer]:
         return self._answer_by_word([(self, workspace)], instances)[0]
 

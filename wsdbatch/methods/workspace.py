@@ -1,6 +1,7 @@
 """All that a method can reach. The engine provides it, so methods know no database."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
@@ -34,6 +35,9 @@ class Resources(Protocol):
 
     def encoder(self, name: str, dtype: str) -> Encoder: ...
 
+    def trained_folder(self, name: str) -> Path:
+        """The files of a trained model, on this machine."""
+
     def progress(self, share_done: float | None = None) -> None:
         """Say that long work is going on, so that it is not thought to hang."""
 
@@ -48,6 +52,9 @@ class Artifact(Protocol):
 
     def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
         """Store all or none, at once, in the place of any with these keys. It is a checkpoint."""
+
+    def claim(self) -> None:
+        """Be its only maker until this call of the stage ends, or else raise `TryLater`."""
 
 
 class Workspace(Resources, Protocol):
@@ -64,11 +71,26 @@ class Workspace(Resources, Protocol):
     def is_lexical_sample(self, parameter: str) -> bool:
         """Whether that data set has labels of its own for each of its words."""
 
-    def artifact(self, kind: str, *, across_datasets: bool = False) -> Artifact:
+    def artifact(
+        self, kind: str, *, across_datasets: bool = False, made_from: Sequence[str] = ()
+    ) -> Artifact:
         """It is shared with runs of the same code, parameters and resources on the same instances.
 
         With `across_datasets`, runs on other instances share it too, as suits a trained model.
+        `made_from` goes further, and names the only parameters that it depends on.
         """
+
+    def model_folder(self, name: str) -> Path:
+        """The files of an encoder, on this machine."""
+
+    def find_trained(self) -> str | None:
+        """The name of a model that has been trained as this run would, here or elsewhere."""
+
+    def keep_trained(self, name: str, folder: Path) -> str:
+        """Store a model's files for good. Gives its name, which has more to it if that is taken."""
+
+    def settle(self, parameter: str, value: str) -> None:
+        """Record a value that the user left to the workers. Later stages see the first one."""
 
     def answers_of(self, run_id: int, instances: Sequence[Instance]) -> list[Answer]:
         """Those of a run that a parameter names. Until it is done, this raises `TryLater`."""

@@ -5,15 +5,16 @@ An artifact goes with any resource that it was made from, or with the last run t
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+from uuid import UUID
 
-from sqlalchemy import Connection, delete, exists, literal, select, text
+from sqlalchemy import Connection, delete, exists, func, literal, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.methods.workspace import Arrays
 from wsdbatch.store.bulk import binary_rows, copy_rows, dump_arrays, load_arrays
 from wsdbatch.store.database import lock
-from wsdbatch.store.tables import artifact_parts, artifacts, jobs, run_artifacts, runs
+from wsdbatch.store.tables import artifact_parts, artifacts, chunks, jobs, run_artifacts, runs
 
 _LOCK = "artifacts"  # so that none is collected between being found and being linked to its run
 _LISTING = """
@@ -69,6 +70,18 @@ def _lock_for(connection: Connection, run_ids: Sequence[int]) -> None:
     if len(locked) < len(run_ids):
         raise WsdError("the job has been removed")
     lock(connection, _LOCK)
+
+
+def claim(connection: Connection, artifact_id: int, token: UUID) -> int | None:
+    """Make this lease the artifact's maker. If a live one already is, give the id of its job."""
+    lock(connection, f"maker of artifact {artifact_id}")
+    maker = select(artifacts.c.maker).filter_by(id=artifact_id).scalar_subquery()
+    is_live = chunks.c.state == "running", chunks.c.lease_until > func.now()
+    rival = select(chunks.c.job_id).where(chunks.c.token == maker, maker != token, *is_live)
+    job_id: int | None = connection.scalar(rival)
+    if job_id is None:
+        connection.execute(update(artifacts).filter_by(id=artifact_id).values(maker=token))
+    return job_id
 
 
 def used_by(connection: Connection, run_id: int) -> list[int]:

@@ -10,7 +10,11 @@ from sqlalchemy import (
 
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE
 from wsdbatch.store.datasets import load_label_map
-from wsdbatch.store.tables import instances
+from wsdbatch.store.tables import instances, sentences
+
+# Two texts may both have "I looked at my watch", though neither has copied the other.
+LONGEST_COINCIDENCE = 8  # tokens of a sentence
+MOST_COINCIDENCES = 0.005  # as a share of the scored instances
 
 
 def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> tuple[int, int]:
@@ -21,6 +25,26 @@ def shared_instances(connection: Connection, dataset_id: int, other_id: int) -> 
         for same in (False, True)
     )
     return contexts, same
+
+
+def is_coincidence(connection: Connection, training_id: int, scored_id: int) -> bool:
+    """Whether the sets share no more than a very few short sentences, in different passages."""
+    other = instances.alias()
+    has_same_passage = exists().where(
+        other.c.dataset_id == training_id,
+        other.c.passage_fingerprint == instances.c.passage_fingerprint,
+    )
+    is_long = exists().where(
+        sentences.c.dataset_id == scored_id,
+        sentences.c.number == instances.c.sentence,
+        func.cardinality(sentences.c.texts) > LONGEST_COINCIDENCE,
+    )
+    counts = select(func.count(), func.count().filter(has_same_passage | is_long))
+    of_scored = instances.c.dataset_id == scored_id
+    is_shared = is_in(connection, scored_id, training_id)
+    shared, copied = connection.execute(counts.where(of_scored, is_shared)).one()
+    total = connection.scalars(select(func.count()).where(of_scored)).one()
+    return not copied and shared <= MOST_COINCIDENCES * total
 
 
 def is_in(

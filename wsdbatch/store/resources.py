@@ -16,6 +16,7 @@ NAMESPACES = {
     "thesaurus": "source",
     "space": "source",
     "model": "model",
+    "trained": "trained model",
 }
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 

@@ -69,9 +69,17 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
         if twin.dataset_id != run.dataset_id:  # the same data under two names
             _copy_rows(connection, candidate_lists, twin.dataset_id, run.dataset_id)
         artifacts.link(connection, artifacts.used_by(connection, twin.id), [run.id])
-    run_ids = [run.id for run in reusing]
-    connection.execute(update(runs).where(runs.c.id.in_(run_ids)).values(reused=True))
-    return run_ids
+        # The twin's parameters have the values that its workers settled.
+        this_run = update(runs).filter_by(id=run.id)
+        connection.execute(this_run.values(reused=True, params=twin.params))
+    return [run.id for run in reusing]
+
+
+def settle(connection: Connection, run_id: int, parameter: str, value: str) -> None:
+    """Change a parameter that still has the value which it was submitted with."""
+    is_open = runs.c.params[parameter] == runs.c.signed["params"][parameter]
+    this_run = update(runs).where(runs.c.id == run_id, is_open)
+    connection.execute(this_run.values(params=runs.c.params.concat({parameter: value})))
 
 
 def _copy_rows(connection: Connection, table: Table, old_owner: int, new_owner: int) -> None:

@@ -203,6 +203,7 @@ artifacts = Table(
     _required("signature", Text),
     _required("title", Text),
     _required("resource_ids", ARRAY(Integer)),
+    Column("maker", Uuid),  # the token of the lease that has claimed it
     UniqueConstraint("kind", "signature", name="artifacts_are_made_once"),
 )
 artifact_parts = Table(

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Self
 
 from sqlalchemy import Engine
 
+from wsdbatch.catalogue import local_copies
 from wsdbatch.errors import WsdError
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.methods.parameters import MODEL, SOURCE
+from wsdbatch.methods.parameters import MODEL, SOURCE, TRAINED
 from wsdbatch.queue.watchdog import Watchdog
 from wsdbatch.similarity.measures import (
     GLOSS_MEASURES,
@@ -21,7 +23,8 @@ from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import artifacts, resources
 from wsdbatch.store.artifacts import ArtifactName
 from wsdbatch.store.datasets import load_label_map
-from wsdbatch.store.encoders import StoredEncoder
+from wsdbatch.store.encoders import StoredEncoder, encoder_folder
+from wsdbatch.store.files import fetch_files
 from wsdbatch.store.inventories import INVENTORY, load_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.similarities import SimilarityCache
@@ -87,6 +90,15 @@ class StoredResources:
 
     def encoder(self, name: str, dtype: str) -> StoredEncoder:
         return self._encoder(name, dtype)
+
+    def model_folder(self, name: str) -> Path:
+        model = self.resource(MODEL, name)
+        return encoder_folder(self.connection, model.id, model.checksum or "")
+
+    def trained_folder(self, name: str) -> Path:
+        model = self.resource(TRAINED, name)
+        folder = local_copies.cached_folder(model.checksum or "")
+        return fetch_files(self.connection, model.id, folder)
 
     def progress(self, share_done: float | None = None) -> None:
         if self._watchdog:

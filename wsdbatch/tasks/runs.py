@@ -1,6 +1,7 @@
 """A run, as a worker sees it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from wsdbatch.common.checksums import sign
@@ -31,6 +32,27 @@ class Run:
 
     def artifact_signature(self, across_datasets: bool) -> str:
         """Its signature, less all that the artifact does not depend on."""
-        params = self.signed["params"] | dict.fromkeys(self.method.answering_parameters)
         scored = {"dataset": None, "pos": None} if across_datasets else {}
-        return sign(self.signed | {"params": params} | scored)
+        return sign(self.signed | {"params": self._params_of_stages} | scored)
+
+    def signature_of(self, parameters: Sequence[str]) -> str:
+        """Of the code, the inventory and these parameters alone."""
+        values = asdict(self.method) | self.signed["resources"]
+        common = [self.signed[part] for part in ("code", "libraries", "inventory")]
+        return sign([common, {name: values[name] for name in parameters}])
+
+    @property
+    def training_signature(self) -> str:
+        """It is the same on any machine, whatever its libraries and its names for resources."""
+        values = self._params_of_stages | self.signed["resources"]
+        left_out = self.signed.get("left_out_of_training")
+        return sign([self.signed["code"], self.signed["inventory"], values, left_out])
+
+    @property
+    def _params_of_stages(self) -> dict[str, Any]:
+        """As the workers have settled them, less any that the method has gained since."""
+        answering = self.method.answering_parameters
+        return {
+            name: None if name in answering else getattr(self.method, name)
+            for name in self.signed["params"]
+        }

@@ -1,26 +1,38 @@
 """What one run's method can reach in a job: resources, examples, artifacts and other runs."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
+from pathlib import Path
 
+from sqlalchemy import Connection
+from sqlalchemy.dialects.postgresql import insert
+
+from wsdbatch.catalogue import local_copies
+from wsdbatch.common import settings
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE, LabelMap
 from wsdbatch.errors import TryLater, WsdError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.evidence import Answer
+from wsdbatch.methods.parameters import DATASET, TRAINED
 from wsdbatch.methods.training import TRAIN
 from wsdbatch.methods.workspace import Arrays
 from wsdbatch.queue import leases
 from wsdbatch.queue.chunks import Lease
 from wsdbatch.queue.steering import ACTIVE
-from wsdbatch.store import artifacts, resources
+from wsdbatch.store import artifacts, resources, trained
 from wsdbatch.store.answers import load_answers
 from wsdbatch.store.artifacts import ArtifactName
+from wsdbatch.store.database import lock
 from wsdbatch.store.instances import load_words
-from wsdbatch.store.runs import find_run, not_done
+from wsdbatch.store.runs import find_run, not_done, settle
+from wsdbatch.store.tables import job_resources
 from wsdbatch.tasks.resources import StoredResources
 from wsdbatch.tasks.runs import Run
 from wsdbatch.text.instances import Example, Instance
 from wsdbatch.text.lexicon import Lexicon
+
+SECONDS_BETWEEN_CLAIMS = 3
 
 
 class StoredArtifact:
@@ -29,7 +41,7 @@ class StoredArtifact:
     def __init__(
         self, shared: StoredResources, name: ArtifactName, run_id: int, lease: Lease | None
     ) -> None:
-        self._shared, self._lease = shared, lease
+        self._shared, self._lease, self._kind = shared, lease, name.kind
         if lease is None:
             self._id = artifacts.find(shared.connection, name) or 0
         else:
@@ -43,14 +55,20 @@ class StoredArtifact:
         return artifacts.load_parts(self._shared.connection, self._id, keys)
 
     def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
-        if self._lease is None:
-            raise WsdError("an artifact can be changed only in a job")
-        with leases.writing(self._shared.engine, self._lease) as connection:
+        lease = _held(self._lease)
+        with leases.writing(self._shared.engine, lease) as connection:
             has_new_parts = bool(parts.keys() - artifacts.stored_keys(connection, self._id, parts))
             artifacts.save_parts(connection, self._id, parts, remove)
             share_done = self._shared.share_done
-            leases.note_checkpoint(connection, self._lease, share_done, has_new_work=has_new_parts)
+            leases.note_checkpoint(connection, lease, share_done, has_new_work=has_new_parts)
         self._shared.progress()
+
+    def claim(self) -> None:
+        lease = _held(self._lease)
+        with leases.job_transaction(self._shared.engine, lease.job_id) as connection:
+            rival = artifacts.claim(connection, self._id, lease.token)
+        if rival is not None:
+            raise TryLater(f"job {rival} is making the same {self._kind}", SECONDS_BETWEEN_CLAIMS)
 
 
 class RunWorkspace:
@@ -60,6 +78,7 @@ class RunWorkspace:
         self._run, self._shared, self._lease = run, shared, lease
         self.measure, self.word_measure = shared.measure, shared.word_measure
         self.source, self.encoder, self.progress = shared.source, shared.encoder, shared.progress
+        self.model_folder, self.trained_folder = shared.model_folder, shared.trained_folder
         self._artifact = cache(self._open_artifact)
 
     @property
@@ -79,8 +98,41 @@ class RunWorkspace:
     def is_lexical_sample(self, parameter: str) -> bool:
         return self._shared.label_map(self._dataset_id(parameter)).style == LEXICAL_SAMPLE
 
-    def artifact(self, kind: str, *, across_datasets: bool = False) -> StoredArtifact:
-        return self._artifact(kind, across_datasets)
+    def artifact(
+        self, kind: str, *, across_datasets: bool = False, made_from: Sequence[str] = ()
+    ) -> StoredArtifact:
+        return self._artifact(kind, across_datasets, tuple(made_from))
+
+    def find_trained(self) -> str | None:
+        lease = _held(self._lease)
+        with leases.job_transaction(self._shared.engine, lease.job_id) as connection:
+            if model := trained.find_by_training(connection, self._run.training_signature):
+                needed = insert(job_resources).values(job_id=lease.job_id, resource_id=model.id)
+                connection.execute(needed.on_conflict_do_nothing())
+        return model.name if model else None
+
+    def keep_trained(self, name: str, folder: Path) -> str:
+        run, signature = self._run, self._run.training_signature
+        datasets = [use for use, (kind, _) in run.method.resources.items() if kind == DATASET]
+        learnt_from = [run.signed["resources"][use] for use in datasets]
+        left_out = run.signed.get("left_out_of_training")
+        origin = trained.Origin(run.method_name, signature, learnt_from, left_out)
+        with self._writing() as connection:
+            lock(connection, f"{TRAINED} {name}")
+            if not (model := trained.find_by_training(connection, signature)):
+                is_free = not (left_out or resources.find(connection, TRAINED, name))
+                free_name = name if is_free else f"{name}-{signature[:6]}"
+                model = trained.save_trained(connection, free_name, folder, origin)
+        self.find_trained()  # so that the job keeps it from being removed
+        if model.checksum and settings.home().is_dir():  # a worker of a cluster may have none
+            self.trained_folder(model.name)
+            for local_name in [model.name] if left_out else [model.name, name]:
+                local_copies.note(local_name, model.checksum)
+        return model.name
+
+    def settle(self, parameter: str, value: str) -> None:
+        with self._writing() as connection:
+            settle(connection, self._run.id, parameter, value)
 
     def answers_of(self, run_id: int, instances: Sequence[Instance]) -> list[Answer]:
         if run_id not in self._run.method.input_runs:
@@ -105,15 +157,35 @@ class RunWorkspace:
             return LabelMap(scored.style, {**scored.labels, **training.labels}, scored.groups)
         return scored
 
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        """A transaction that commits only if the lease still holds."""
+        lease = _held(self._lease)
+        with leases.writing(self._shared.engine, lease) as connection:
+            yield connection
+            leases.note_checkpoint(connection, lease, self._shared.share_done, has_new_work=False)
+
     def _dataset_id(self, parameter: str) -> int:
         return self._shared.resource(*self._run.method.resources[parameter]).id
 
-    def _open_artifact(self, kind: str, across_datasets: bool) -> StoredArtifact:
-        run = self._run
-        made_from = [self._shared.resource(*name) for name in run.method.resources.values()]
-        if not across_datasets:
-            made_from.append(resources.by_id(self._shared.connection, run.dataset_id))
+    def _open_artifact(
+        self, kind: str, across_datasets: bool, parameters: Sequence[str]
+    ) -> StoredArtifact:
+        run, named = self._run, self._run.method.resources
+        uses = [use for use in parameters if use in named] if parameters else named
+        made_from = [self._shared.resource(*named[use]) for use in uses]
+        if parameters:
+            signature = run.signature_of(parameters)
+        else:
+            signature = run.artifact_signature(across_datasets)
+            if not across_datasets:
+                made_from.append(resources.by_id(self._shared.connection, run.dataset_id))
         title = " ".join([run.method_name, *(resource.name for resource in made_from)])
-        ids = [resource.id for resource in made_from]
-        name = ArtifactName(kind, run.artifact_signature(across_datasets), title, ids)
+        name = ArtifactName(kind, signature, title, [resource.id for resource in made_from])
         return StoredArtifact(self._shared, name, run.id, self._lease)
+
+
+def _held(lease: Lease | None) -> Lease:
+    if lease is None:
+        raise WsdError("what a run has stored can be changed only in a job")
+    return lease

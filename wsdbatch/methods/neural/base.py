@@ -1,6 +1,6 @@
 """What `gloss` and `encoder` share: the target's vector, and a weighted sum of terms."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -17,6 +17,7 @@ from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.methods.base import Evidence, Method, Reason, Resources
 from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.lesk import Lesk
+from wsdbatch.methods.neural.weights import BUILT_IN
 from wsdbatch.methods.parameters import MODEL, NONE, SOURCE, parameter
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.vote.method import Vote
@@ -61,28 +62,34 @@ class Neural(Method, ABC):
         f"{Method.shared_code_version}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
     )
 
+    answering_parameters = (*Method.answering_parameters, "weights")
+
     model: str = parameter(
         "google-bert/bert-base-uncased", "the encoder, at Hugging Face or in a folder", names=MODEL
     )
     dtype: str = parameter(
-        "auto", "the format that it computes in", ("auto", *extra.NUMBER_FORMATS)
+        extra.AUTO, "the format that it computes in", (extra.AUTO, *extra.NUMBER_FORMATS)
     )
     prior: str = parameter("wordnet", "the sense frequencies to use", ("wordnet", NONE))
     source: str = parameter(
         "lin", "the related words that vote, or none", names=SOURCE, optional=True
     )
     sentences: int = parameter(25, "how far on each side to look for the same word", most=100)
+    weights: str = parameter(BUILT_IN, "of the terms, as `model fit` gives them")
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        method = super().of(**values)
+        _ = method.term_weights  # so that wrong ones are refused at once
+        return method
+
+    @property
+    @abstractmethod
+    def term_weights(self) -> Mapping[str, float]: ...
 
     @classmethod
     def missing(cls) -> str | None:
         return extra.missing()
-
-    @classmethod
-    def of(cls, **values: Any) -> Self:
-        """`auto` is settled here, so that the run's signature has the format itself."""
-        if values.get("dtype", "auto") == "auto":
-            values["dtype"] = extra.fastest_format()
-        return super().of(**values)
 
     @property
     def reach(self) -> int:
@@ -105,10 +112,15 @@ class Neural(Method, ABC):
     def stages(self) -> Sequence[Stage]:
         """Encoding ahead takes each sentence once. Whatever it misses is encoded when needed."""
         return [
+            Stage("choose a number format", self._choose_format, Unit.WHOLE),
             Stage("encode sentences", self._encode_targets, Unit.SENTENCE, optional=True),
             Stage("encode senses", self._encode_senses, Unit.WORD, optional=True),
             *super().stages(),
         ]
+
+    def _choose_format(self, _: Sequence[Instance], workspace: Workspace) -> None:
+        if self.dtype == extra.AUTO:
+            workspace.settle("dtype", extra.fastest_format())
 
     def _encode_targets(self, instances: Sequence[Instance], workspace: Workspace) -> None:
         spans = [span for instance in instances for span in self.spans(instance)]

@@ -7,7 +7,7 @@ For each word, kernel ridge regression learns where the glosses mislead:
 X has the examples' vectors, Y their labels and S the senses' vectors; k(a, b) = exp(β(a·b − 1)).
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from wsdbatch.encoders.spans import in_sentence
 from wsdbatch.methods.base import Arrays, Evidence, Learner, Reason, Resources, Training
 from wsdbatch.methods.neural import base
 from wsdbatch.methods.neural.base import Neural, Terms, as_evidence, as_reasons, weighted
+from wsdbatch.methods.neural.weights import changed
 from wsdbatch.methods.parameters import NONE, parameter
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.workspace import Workspace
@@ -62,6 +63,11 @@ class Encoder(Neural, Learner):
     def example_reach(self) -> int:
         return 0
 
+    @property
+    def term_weights(self) -> Mapping[str, float]:
+        """For a word of the inventory that has examples."""
+        return changed(WEIGHTS[self.prior], self.weights)
+
     def stages(self) -> Sequence[Stage]:
         # Training takes only some examples of the commonest words, and encodes those itself.
         encode_examples = Stage(
@@ -72,7 +78,8 @@ class Encoder(Neural, Learner):
             dataset_parameter="train",
             most_per_word=MOST_EXAMPLES,
         )
-        return super().stages() if self.folds else [encode_examples, *super().stages()]
+        choose_format, *later = super().stages()
+        return [choose_format, *([] if self.folds else [encode_examples]), *later]
 
     def _encode_examples(self, instances: Sequence[Instance], workspace: Workspace) -> None:
         spans = [in_sentence(instance.sentence, instance.position) for instance in instances]
@@ -114,22 +121,31 @@ class Encoder(Neural, Learner):
             return []
         return as_reasons(labels, self._parts(model, [instance], resources)[0])
 
-    def _parts(
+    def terms(
         self, model: Arrays, instances: Sequence[Instance], resources: Resources
     ) -> list[Terms]:
         word, targets = instances[0].word, self.targets(instances, resources)
-        found = [{"gloss": model["senses"] @ target} for target in targets]
+        all_terms = [{"gloss": model["senses"] @ target} for target in targets]
         if "examples" in model:
             examples = model["examples"].astype(float)
-            for terms, target, instance in zip(found, targets, instances, strict=True):
+            for terms, target, instance in zip(all_terms, targets, instances, strict=True):
                 kernel = self._kernel(examples @ target, model["phrases"] == instance.phrase.lemma)
                 terms["examples"] = kernel @ model["corrections"]
         if not model["is_wordnets"]:
-            weights = {name: OWN_LABEL_WEIGHTS[name] for name in found[0]}
-            return [weighted(terms, weights) for terms in found]
-        weights = (WEIGHTS if "examples" in model else base.WEIGHTS)[self.prior]
-        others = self.lexical_terms(word, instances, resources)
-        return [weighted(a | b, weights) for a, b in zip(found, others, strict=True)]
+            return all_terms
+        lexical = self.lexical_terms(word, instances, resources)
+        return [terms | more for terms, more in zip(all_terms, lexical, strict=True)]
+
+    def _parts(
+        self, model: Arrays, instances: Sequence[Instance], resources: Resources
+    ) -> list[Terms]:
+        all_terms = self.terms(model, instances, resources)
+        weights: Mapping[str, float]
+        if model["is_wordnets"]:
+            weights = self.term_weights if "examples" in model else base.WEIGHTS[self.prior]
+        else:
+            weights = {name: OWN_LABEL_WEIGHTS[name] for name in all_terms[0]}
+        return [weighted(terms, weights) for terms in all_terms]
 
     def _kernel(self, cosines: Floats, same_phrase: NDArray[np.bool_]) -> Floats:
         kernel: Floats = np.exp(self.locality * (cosines - 1))

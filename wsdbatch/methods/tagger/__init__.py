@@ -1,0 +1,1 @@
+"""The method `tagger`: an encoder tuned once against a table of synset vectors."""

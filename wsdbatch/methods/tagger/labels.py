@@ -1,0 +1,92 @@
+"""The labels that a tagger chooses among, and the row of its table that stands for each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wsdbatch.inventories.base import Inventory
+from wsdbatch.inventories.words import Word
+from wsdbatch.text.instances import Example, Instance
+
+LabelCounts = Mapping[Word, Mapping[str, int]]
+
+
+class Candidates(NamedTuple):
+    labels: list[str]
+    rows: NDArray[np.int64]
+    counts: NDArray[np.int64]  # in the training text
+
+
+class Labels:
+    """A sense has its synset's row. A label that the inventory lacks has a row of its own."""
+
+    def __init__(
+        self,
+        inventory: Inventory,
+        synset_ids: NDArray[np.int64],
+        counts: LabelCounts,
+        own_labels: Sequence[tuple[Word, str]],
+        is_sample: bool,
+    ) -> None:
+        self.inventory = inventory
+        self.synset_ids = synset_ids
+        self.counts = counts
+        self.own_labels = own_labels
+        self.is_sample = is_sample  # whether a word's labels are just those seen in training
+        self._own_rows = {pair: row for row, pair in enumerate(own_labels, len(synset_ids))}
+        self._known: dict[Word, Candidates] = {}
+
+    @classmethod
+    def of_examples(
+        cls,
+        examples: Iterable[Example],
+        inventory: Inventory,
+        synset_ids: NDArray[np.int64],
+        is_sample: bool,
+    ) -> "Labels":
+        counts: dict[Word, Counter[str]] = defaultdict(Counter)
+        for instance, labels in examples:
+            counts[instance.word].update(labels)
+        own_labels = [
+            (word, label)
+            for word in sorted(counts)
+            for label in sorted(counts[word])
+            # Outside a sample, a key that the inventory has dropped is no answer.
+            if not (inventory.sense(label) if is_sample else inventory.word_of(label))
+        ]
+        return cls(inventory, synset_ids, dict(counts), own_labels, is_sample)
+
+    def candidates(self, instance: Instance) -> Candidates:
+        """A sample's word has the labels seen with it. Any other has its senses besides."""
+        is_sampled = self.is_sample and instance.word in self.counts
+        word = instance.word if is_sampled else instance.phrase
+        if word not in self._known:
+            self._known[word] = self._find_candidates(word)
+        return self._known[word]
+
+    def senses(self, word: Word) -> Candidates:
+        """Those of the inventory alone, with no counts."""
+        senses = self.inventory.senses(word)
+        rows = np.searchsorted(self.synset_ids, [sense.synset for sense in senses])
+        return Candidates([sense.key for sense in senses], rows, np.zeros_like(rows))
+
+    def _find_candidates(self, word: Word) -> Candidates:
+        seen = self.counts.get(word, {})
+        if self.is_sample and seen:
+            labels = sorted(seen)
+            rows = [self._row(word, label) for label in labels]
+        else:
+            senses = self.senses(word)
+            own = [label for label in sorted(seen) if (word, label) in self._own_rows]
+            labels = senses.labels + own
+            rows = [*senses.rows, *(self._own_rows[word, label] for label in own)]
+        counts = [seen.get(label, 0) for label in labels]
+        return Candidates(labels, np.array(rows, np.int64), np.array(counts, np.int64))
+
+    def _row(self, word: Word, label: str) -> int:
+        if sense := self.inventory.sense(label):
+            return int(np.searchsorted(self.synset_ids, sense.synset))
+        return self._own_rows[word, label]

@@ -1,0 +1,192 @@
+"""The method `tagger`: its parameters, its stages and its answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from wsdbatch.common.checksums import sign
+from wsdbatch.encoders import extra
+from wsdbatch.encoders.runners import Runner, open_runner
+from wsdbatch.errors import UsageError
+from wsdbatch.methods.evidence import Answer, Evidence, Reason
+from wsdbatch.methods.method import Method
+from wsdbatch.methods.parameters import DATASET, MODEL, NONE, TRAINED, parameter
+from wsdbatch.methods.stages import Stage, Unit
+from wsdbatch.methods.tagger.calibration import probabilities
+from wsdbatch.methods.tagger.recipes import Recipe
+from wsdbatch.methods.tagger.trained import LAYOUT, Scores, TrainedTagger
+from wsdbatch.methods.tagger.windows import REACH
+from wsdbatch.methods.workspace import Resources, Workspace
+from wsdbatch.text.instances import Instance
+from wsdbatch.text.lexicon import Lexicon
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+DEFAULT_TRAINING_SET = "semcor"
+NAME_PREFIX = "tagger-"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tagger(Method):
+    """An encoder, tuned once on tagged text, that reads each text in one pass."""
+
+    shared_code_version = str(LAYOUT)
+    libraries = ("numpy", "onnxruntime", "tokenizers", "torch", "transformers")
+    unit = Unit.DOCUMENT
+    trains_once = True
+    answering_parameters = ("backoff", "trained", "prior", "dtype")
+    recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "best": {"model": LARGE_ENCODER, "passes": 1.5},
+    }
+
+    size: str = parameter("quick", "sets the defaults of those below", ("quick", "best"))
+    train: str = parameter(
+        DEFAULT_TRAINING_SET, "the data set to learn from", names=DATASET, optional=True
+    )
+    model: str = parameter(
+        SMALL_ENCODER,
+        "the encoder to tune, at Hugging Face or in a folder",
+        names=MODEL,
+        optional=True,
+    )
+    gloss_model: str = parameter(
+        SMALL_ENCODER, "the sentence encoder that reads the glosses", names=MODEL, optional=True
+    )
+    passes: float = parameter(1.4, "over the training text", least=0.001, most=100)
+    seed: int = parameter(0, "of the order of training, and of the text that is held out")
+    trained: str = parameter(
+        NONE,
+        "a tagger that `model list` shows, in the place of training",
+        names=TRAINED,
+        optional=True,
+    )
+    prior: float = parameter(0.4, "the weight of the senses' frequencies in training", most=1)
+    dtype: str = parameter(
+        extra.AUTO, "the format that it tags in", (extra.AUTO, *extra.NUMBER_FORMATS)
+    )
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        if values.get("model", "").startswith(NAME_PREFIX):
+            values["trained"] = values.pop("model")
+        method = cls(**{**cls.recipes.get(values.get("size", ""), {}), **values})
+        if method.trained != NONE:
+            return method._using(method.trained)
+        if NONE in (method.train, method.model, method.gloss_model):
+            raise UsageError("train, model and gloss_model can be none only with trained=NAME")
+        return method
+
+    @classmethod
+    def missing(cls) -> str | None:
+        return extra.missing()
+
+    @property
+    def reach(self) -> int:
+        return REACH
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return [*super().uses, "tagged text"]
+
+    @property
+    def name(self) -> str:
+        """Of the tagger that these settings train, such as `tagger-quick`."""
+        parts = [self.size] if self.train == DEFAULT_TRAINING_SET else [self.size, self.train[:50]]
+        settings = asdict(self) | dict.fromkeys(self.answering_parameters)
+        usual = asdict(self.of(size=self.size, train=self.train))
+        if settings != usual | dict.fromkeys(self.answering_parameters):
+            parts.append(sign(settings)[:6])
+        return NAME_PREFIX + "-".join(parts)
+
+    def offline(self) -> Self:
+        return self._using(self.name) if self.trained == NONE else self
+
+    def stages(self) -> Sequence[Stage]:
+        choosing = Stage("choose a number format", self._choose_format, Unit.WHOLE)
+        if self.train == NONE:
+            return [choosing]
+        encoding = Stage("encode glosses", self._encode_glosses, Unit.WHOLE)
+        return [encoding, Stage("train", self._train, Unit.WHOLE), choosing]
+
+    def answer(self, instances: Sequence[Instance], workspace: Resources) -> list[Answer]:
+        return self.answer_sweep([(self, workspace)], instances)[0]
+
+    @classmethod
+    def answer_sweep(
+        cls, runs: Sequence[tuple[Self, Resources]], instances: Sequence[Instance]
+    ) -> list[list[Answer]]:
+        """Runs that differ only in `prior` share the encoder's pass."""
+        scored: dict[tuple[str, str], list[Scores]] = {}
+        answers = []
+        for method, resources in runs:
+            tagger, runner = method._open(resources)
+            if (key := (method.trained, method.dtype)) not in scored:
+                scored[key] = tagger.scores(instances, runner, resources.progress)
+            temperature = tagger.temperature(method.prior)
+            answers.append([method._decide(scores, temperature) for scores in scored[key]])
+        return answers
+
+    def explain(self, instance: Instance, workspace: Resources) -> list[Reason]:
+        """Each part as its lead over the mean candidate."""
+        tagger, runner = self._open(workspace)
+        ((candidates, context, frequency),) = tagger.scores([instance], runner)
+        return [
+            Reason(label, what, float(amount - amounts.mean()))
+            for what, amounts in [("context", context), ("frequency", self.prior * frequency)]
+            for label, amount in zip(candidates.labels, amounts, strict=True)
+        ]
+
+    def confidence(self, scores: Mapping[str, float], label: str) -> float:
+        return scores[label]
+
+    def _decide(self, scores: Scores, temperature: float) -> Answer:
+        labels, _, counts = scores.candidates
+        chances = probabilities(scores.total(self.prior) / temperature).tolist() if labels else []
+        answer = self.decide(Evidence(dict(zip(labels, chances, strict=True))), labels)
+        seen = [label for label, count in zip(labels, counts.tolist(), strict=True) if count]
+        return answer._replace(labels_seen=seen)
+
+    def _using(self, trained: str) -> Self:
+        return replace(self, trained=trained, train=NONE, model=NONE, gloss_model=NONE)
+
+    def _open(self, resources: Resources) -> tuple[TrainedTagger, Runner]:
+        """Outside a job `auto` is still open, and stands for a format that starts at once."""
+        folder = resources.trained_folder(self.trained)
+        tagger = _load_tagger(folder, resources.lexicon)
+        if self.dtype != extra.AUTO:
+            return tagger, _load_runner(folder, self.dtype, use_gpu=True)
+        is_safe = extra.int8_is_safe(tagger.description.int8_cost)
+        return tagger, _load_runner(folder, "int8" if is_safe else "float32", use_gpu=False)
+
+    def _encode_glosses(self, _: Sequence[Instance], workspace: Workspace) -> None:
+        if not workspace.find_trained():
+            from wsdbatch.methods.tagger import stages  # takes seconds to import
+
+            stages.gloss_vectors(self.gloss_model, workspace)
+
+    def _train(self, _: Sequence[Instance], workspace: Workspace) -> None:
+        if not (name := workspace.find_trained()):
+            from wsdbatch.methods.tagger import stages
+
+            recipe = Recipe(passes=self.passes, seed=self.seed)
+            name = stages.train(self.name, self.model, self.gloss_model, recipe, workspace)
+            # So that the first `disambiguate` finds its graph in the cache.
+            replace(self, trained=name, dtype=extra.AUTO)._open(workspace)
+        workspace.settle("trained", name)
+
+    def _choose_format(self, _: Sequence[Instance], workspace: Workspace) -> None:
+        if self.dtype == extra.AUTO:
+            tagger = _load_tagger(workspace.trained_folder(self.trained), workspace.lexicon)
+            workspace.settle("dtype", extra.fastest_format(tagger.description.int8_cost))
+
+
+@lru_cache(maxsize=2)
+def _load_tagger(folder: Path, lexicon: Lexicon) -> TrainedTagger:
+    return TrainedTagger(folder, lexicon)
+
+
+@lru_cache(maxsize=2)
+def _load_runner(folder: Path, number_format: str, use_gpu: bool) -> Runner:
+    return open_runner(folder, number_format, layers=1, use_gpu=use_gpu)
