@@ -8,7 +8,8 @@ from support import VERBS, verb_glosses
 
 from wsdbatch import api
 from wsdbatch.catalogue.offline import OfflineResources
-from wsdbatch.inventories.wndb import WndbInventory, synset_id
+from wsdbatch.inventories.offsets import synset_id
+from wsdbatch.inventories.wndb import WndbInventory
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.context import context_words
 from wsdbatch.text.lexicon import Lexicon

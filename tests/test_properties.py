@@ -94,7 +94,7 @@ def test_quick_tokenising_agrees_with_a_plain_one(lexicon, text):
     expected = filter(
         None, (ends.get(piece) or lexicon.language.content_lemma(piece) for piece in pieces)
     )
-    lemmas, tokens = counting.lemmatise(text, lexicon)
+    lemmas, tokens = counting.lemmatise(text, lexicon.language)
     assert [lemmas[token] if token >= 0 else token for token in tokens] == list(expected)
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from wsdbatch.analysis import comparison, disambiguation, explanation
+from wsdbatch.analysis import comparison, conversion, disambiguation, explanation
 from wsdbatch.analysis.disambiguation import Choice
-from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.catalogue.offline import lexicon_for
 from wsdbatch.inventories.words import parts_of_speech
 from wsdbatch.jobs import control, following, submission
 from wsdbatch.jobs.request import Request
 from wsdbatch.services.connection import connect
 from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
-from wsdbatch.similarity.pairs import find_sense
+from wsdbatch.similarity.pairs import named_synset
 from wsdbatch.store.queries import read_only_query
 from wsdbatch.store.results import job_results
 from wsdbatch.text.occurrences import occurrences
@@ -22,6 +22,7 @@ __all__ = [
     "Choice",
     "Job",
     "compare",
+    "convert",
     "database_url",
     "disambiguate",
     "explain",
@@ -103,20 +104,34 @@ def explain(run: int, instance: str) -> list[Row]:
     return explanation.explain(connect().engine, run, instance).as_dicts()
 
 
-def similarity(first: str, second: str, measure: str = DEFAULT_MEASURE) -> float:
-    """How related two sense keys are. Needs no service."""
-    lexicon = local_lexicon()
-    rows, columns = ([find_sense(key, lexicon.inventory).synset] for key in (first, second))
+def similarity(
+    first: str, second: str, measure: str = DEFAULT_MEASURE, *, inventory: str | None = None
+) -> float:
+    """How related two senses are. Needs no service."""
+    lexicon = lexicon_for(inventory, None)
+    rows, columns = ([named_synset(name, lexicon)] for name in (first, second))
     return float(load_measure(lexicon, measure)(rows, columns)[0, 0])
 
 
+def convert(sense: str, *, inventory: str | None = None, to: str | None = None) -> list[Row]:
+    """The rows of `wsdbatch convert`, one for each word that has the meaning."""
+    return conversion.converted([sense], inventory, to)
+
+
 def disambiguate(
-    text: str, word: str, pos: str | None = None, method: str = "lesk", **params: Value
+    text: str,
+    word: str,
+    pos: str | None = None,
+    method: str = "lesk",
+    *,
+    inventory: str | None = None,
+    language: str | None = None,
+    **params: Value,
 ) -> Choice:
     """A word's sense at its first place in a text, by `tagger` or a method with no training."""
-    chosen = disambiguation.offline_method(method, _grid(params))
-    with disambiguation.resources_for(chosen) as resources:
-        lexicon = resources.lexicon
+    lexicon = lexicon_for(inventory, language, text)
+    chosen = disambiguation.offline_method(method, _grid(params), lexicon)
+    with disambiguation.resources_for(chosen, lexicon) as resources:
         found = [instance for _, instance in occurrences(word, pos, text, lexicon, chosen.reach)]
         instance = (
             found[0]

@@ -27,7 +27,7 @@ alter table synsets alter name set not null
 NAMING_THEIR_INVENTORY = {
     "lemmas": "lemma, pos",  # and the rest of the primary key, if the name joins it
     "synsets": "id",
-    "senses": "key",
+    "senses": "key, lemma, pos",
     "datasets": None,
     "runs": None,
     "similarity_rows": None,

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import VERBS, verb_glosses
 
+from wsdbatch.inventories.offsets import synset_id
 from wsdbatch.inventories.sense_keys import standard_key
-from wsdbatch.inventories.wndb import WndbInventory, synset_id
+from wsdbatch.inventories.wndb import WndbInventory
 from wsdbatch.inventories.words import Word, pos_of_tag
 
 

@@ -25,7 +25,9 @@ WORDS = ["cat", "eat", "mouse", "roof"]
 def build(lexicon):
     def build_matrix(text, kind, shard_size=10**6, **settings):
         recipe = Recipe.of(kind, **settings)
-        parts = [counting.lemmatise(s, lexicon) for s in shards(text.split("\n"), shard_size)]
+        parts = [
+            counting.lemmatise(s, lexicon.language) for s in shards(text.split("\n"), shard_size)
+        ]
         words = sorted({lemma for part in parts for lemma in part.lemmas})
         rows = {word: row for row, word in enumerate(words)}
         space = building.build(words, [counting.count(p, rows, recipe) for p in parts], recipe)
@@ -130,7 +132,7 @@ BNC = """<bncDoc xml:id="A00"><teiHeader>title</teiHeader><wtext><s n="1">
 )
 def test_formats_give_the_same_lemmas(lexicon, write, name, content):
     (text,) = shards(file_lines(write(name, content)))
-    assert counting.lemmatise(text, lexicon).lemmas == ["cat", "eat", "mouse"]
+    assert counting.lemmatise(text, lexicon.language).lemmas == ["cat", "eat", "mouse"]
 
 
 def test_an_nltk_corpus_by_name(lexicon):

@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from wsdbatch.catalogue import local_copies
-from wsdbatch.catalogue.built_in import THESAURI
-from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.catalogue.built_in import THESAURI, require_source_language
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.common import settings
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.method import OfflineMethod, require_needs
+from wsdbatch.inventories.base import require_needs
+from wsdbatch.methods.method import OfflineMethod
 from wsdbatch.methods.parameters import SOURCE, TRAINED, expand
 from wsdbatch.methods.registry import runnable_class
 from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Instance
+from wsdbatch.text.lexicon import Lexicon
 
 
 class Choice(NamedTuple):
@@ -23,36 +24,38 @@ class Choice(NamedTuple):
     scores: Mapping[str, float]
 
 
-def offline_method(name: str, grid: Mapping[str, Sequence[str]]) -> OfflineMethod:
+def offline_method(name: str, grid: Mapping[str, Sequence[str]], lexicon: Lexicon) -> OfflineMethod:
     cls = runnable_class(name.lower())
     values, *others = expand(cls, grid)
-    if (method := cls.of(**values).offline()) is None:
+    if (method := cls.of(**{**cls.defaults_for(lexicon.inventory), **values}).offline()) is None:
         raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
     if others:
         raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
+    require_needs(method.needs, name, lexicon.inventory)
     return method
 
 
 @contextmanager
-def resources_for(method: OfflineMethod) -> Iterator[Resources]:
+def resources_for(method: OfflineMethod, lexicon: Lexicon) -> Iterator[Resources]:
     """Services start only for a source of the user's own, or to fetch a trained model once."""
-    require_needs(method, "this method", local_lexicon().inventory)
     named = method.resources.values()
     for namespace, name in named:
+        if namespace == SOURCE:
+            require_source_language(name, {}, lexicon.inventory)
         if namespace == TRAINED and not local_copies.find(name):
             _fetch_trained(name)
     if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
-        yield OfflineResources(local_lexicon())
+        yield OfflineResources(lexicon)
         return
     from wsdbatch.catalogue import loading  # slow to import
     from wsdbatch.services.connection import connect
     from wsdbatch.tasks.resources import StoredResources
 
     engine = connect().engine
-    loading.ensure_lexicon(engine)
+    loading.ensure_lexicon(engine, lexicon.inventory.name)
     for namespace, name in named:
-        loading.ensure(engine, namespace, name)
-    with StoredResources(engine) as opened:
+        loading.ensure_suitable(engine, namespace, name, lexicon)
+    with StoredResources(engine, lexicon.inventory.name) as opened:
         yield opened
 
 
@@ -60,11 +63,11 @@ def choose(
     method: OfflineMethod, instances: Sequence[Instance], resources: Resources
 ) -> list[tuple[Choice, str | None]]:
     """For each instance, with the reason why there is no sense, if there is none."""
-    gloss_of = resources.lexicon.inventory.gloss_of
-    return [
-        (Choice(answer.label, gloss_of(answer.label or ""), answer.scores), answer.reason)
-        for answer in method.answer(instances, resources)
-    ]
+    choices = []
+    for instance, answer in zip(instances, method.answer(instances, resources), strict=True):
+        gloss = resources.lexicon.inventory.gloss_of(instance.phrase, answer.label or "")
+        choices.append((Choice(answer.label, gloss, answer.scores), answer.reason))
+    return choices
 
 
 def _fetch_trained(name: str) -> None:

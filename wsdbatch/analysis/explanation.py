@@ -72,7 +72,7 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
             score=scores.get(label),
             chosen=label == answer.label,
             gold=label in gold,
-            gloss=inventory.gloss_of(label_map.key_of(label)),
+            gloss=inventory.gloss_of(instance.phrase, label_map.key_of(label)),
             evidence={reason.what: reason.amount for reason in largest},
         )
 

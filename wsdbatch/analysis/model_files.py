@@ -58,7 +58,7 @@ def import_model(engine: Engine, path: Path, name: str | None = None) -> str:
         if not folder.exists():
             with folder_written_whole(folder) as scratch:
                 shutil.copytree(unpacked, scratch, dirs_exist_ok=True)
-    lexicon = loading.ensure_lexicon(engine)
+    lexicon = loading.ensure_lexicon(engine, manifest.origin.inventory)
     with engine.begin() as connection:
         lock(connection, f"{TRAINED} {name}")
         stored = resources.find(connection, TRAINED, name)

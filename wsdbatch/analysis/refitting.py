@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from wsdbatch.analysis.disambiguation import resources_for
-from wsdbatch.catalogue.built_in import DATASETS, TEST_SETS
+from wsdbatch.catalogue.built_in import DATASETS, INVENTORY_OF, TEST_SETS
+from wsdbatch.catalogue.inventories import built_in_lexicon
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.encoders import extra
 from wsdbatch.errors import UnknownNameError, UsageError
+from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.methods.neural.encoder import Encoder
 from wsdbatch.methods.neural.fitting import Fit, fit_weights
 from wsdbatch.methods.neural.gloss import Gloss
@@ -32,11 +34,12 @@ def refit(
         raise UsageError("each parameter takes one value here, and --on names the data set")
     if dataset_name in TEST_SETS:
         notice(f"{dataset_name} is a test set; weights that are fitted on it flatter its scores")
-    method = METHODS[name].of(**values)
+    lexicon = built_in_lexicon(INVENTORY_OF.get(dataset_name, DEFAULT_INVENTORY))
+    method = METHODS[name].of(**{**METHODS[name].defaults_for(lexicon.inventory), **values})
     if method.dtype == extra.AUTO:
         method = replace(method, dtype=extra.fastest_format())
 
-    with resources_for(Gloss(model=method.model, source=method.source)) as resources:
+    with resources_for(Gloss(model=method.model, source=method.source), lexicon) as resources:
         dataset = DATASETS[dataset_name](resources.lexicon)
         sentences = dict(enumerate(dataset.sentences))
         # SemCor's documents are named by genre, so this order keeps each genre together.

@@ -1,16 +1,18 @@
-"""The data sets, inventories and thesauri that load by name."""
+"""The data sets and thesauri that load by name."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
-from wsdbatch.catalogue.lexicon import local_lexicon
 from wsdbatch.common.progress import notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.downloads.remote_files import fetch
+from wsdbatch.errors import UsageError
+from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.keymaps import RETIRED_KEYS
-from wsdbatch.inventories.opening import DEFAULT_INVENTORY
+from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.lin import read_lin
 from wsdbatch.thesauri.reading import read_thesaurus
@@ -34,6 +36,12 @@ def _amended(name: str, lexicon: Lexicon) -> Dataset:
     return read_dataset([data], lexicon, [key])
 
 
+def _multilingual(name: str, lexicon: Lexicon) -> Dataset:
+    notice(f"{name} is revised by Sapienza NLP, for non-commercial use only (CC BY-NC-SA 4.0)")
+    data, key = (fetch(f"multilingual/{name}/{name}.{end}") for end in ("data.xml", "gold.key.txt"))
+    return read_dataset([data], lexicon, [key], skip_unkeyed=True)
+
+
 def _senseval2(task: str, xml: str, key: str, lexicon: Lexicon) -> Dataset:
     data, gold, sensemap = (fetch(f"senseval2-{task}/{name}") for name in (xml, key, "sensemap"))
     return read_dataset([data], lexicon, [gold], sensemap=sensemap, keymaps=[RETIRED_KEYS])
@@ -53,10 +61,17 @@ def _moby() -> list[Entry]:
 
 
 _UNIFIED = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015", "ALL")
+# Those that are not in WordNet 3.0's senses, with their inventories.
+INVENTORY_OF = {
+    "semeval2013-es": "mwsd-es",
+    "semeval2015-es": "mwsd-es",
+    "semeval2015-it": "mwsd-it",
+}
 DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
     **{name.lower(): partial(_unified, name) for name in _UNIFIED},
     "all-new": partial(_amended, "ALLamended"),
     "s10-new": partial(_amended, "S10amended"),
+    **{name: partial(_multilingual, name) for name in INVENTORY_OF},
     "senseval2-aw": partial(_senseval2, "all-words", "eng-all-words.test.xml", "key"),
     "senseval2-ls": partial(_senseval2, "lexical-sample", "eng-lex-samp.evaluation.xml", "key"),
     "senseval2-ls-train": partial(
@@ -67,5 +82,16 @@ DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
 }
 # No setting may be chosen on these, so a method never learns from one unless it is told to.
 TEST_SETS = set(DATASETS) - {"semcor", "semcor-sample", *TRAINING_SETS.values()}
-INVENTORIES: dict[str, Callable[[], Lexicon]] = {DEFAULT_INVENTORY: local_lexicon}
 THESAURI: dict[str, Callable[[], Iterable[Entry]]] = {"lin": _lin, "moby": _moby}
+
+
+def require_source_language(name: str, details: Mapping[str, Any], inventory: Inventory) -> None:
+    """`details` are those of a stored source. That of an imported one is not known."""
+    language = ENGLISH if name.lower() in THESAURI else details.get("language", inventory.language)
+    if language != inventory.language:
+        advice = (
+            f"name another source, such as one from `space build --language {inventory.language}`"
+        )
+        raise UsageError(
+            f"{name} is in {language}, and {inventory.name} in {inventory.language}; {advice}"
+        )

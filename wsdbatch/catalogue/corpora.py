@@ -12,7 +12,7 @@ from wsdbatch.errors import UsageError
 from wsdbatch.files.reading import files_in
 from wsdbatch.text.corpora import check_corpus_sizes, file_lines, nltk_lines
 
-DOWNLOADED = ("brown", "reuters")
+DOWNLOADED = ("brown", "reuters", "cess_esp")
 
 
 def corpus_lines(names: Sequence[str], encoding: str) -> Iterator[str]:

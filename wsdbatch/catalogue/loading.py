@@ -1,28 +1,32 @@
 """Resources by name. Built-in ones load themselves on first use."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine
 
 from wsdbatch.catalogue import built_in, local_copies
+from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon, keep_lexicon
 from wsdbatch.common.checksums import files_checksum
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.inventories.language_codes import language_code
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
+from wsdbatch.inventories.reading import read_inventory
 from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE, TRAINED
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources, trained
 from wsdbatch.store.database import lock
-from wsdbatch.store.datasets import inventory_of, save_dataset
+from wsdbatch.store.datasets import has_own_labels, inventory_of, save_dataset
 from wsdbatch.store.encoders import save_encoder
-from wsdbatch.store.inventories import INVENTORY, load_lexicon, save_lexicon
+from wsdbatch.store.inventories import INVENTORY, hold_inventory, load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.spaces import save_space
 from wsdbatch.store.thesauri import save_thesaurus
+from wsdbatch.text.identification import is_foreign
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.thesaurus import Entry
 
@@ -31,11 +35,13 @@ BUILT_IN: dict[str, Collection[str]] = {
     SOURCE: built_in.THESAURI,
     MODEL: (),
     TRAINED: (),
-    INVENTORY: built_in.INVENTORIES,
+    INVENTORY: INVENTORIES,
 }
 
 
 def ensure_lexicon(engine: Engine, inventory: str = DEFAULT_INVENTORY) -> Lexicon:
+    if inventory != DEFAULT_INVENTORY:
+        ensure(engine, INVENTORY, DEFAULT_INVENTORY)  # on which every other rests
     stored = ensure(engine, INVENTORY, inventory)
     with engine.connect() as connection:
         return load_lexicon(connection, stored)
@@ -83,11 +89,22 @@ def ensure(engine: Engine, namespace: str, name: str) -> Resource:
     return resource
 
 
+def ensure_suitable(engine: Engine, namespace: str, name: str, lexicon: Lexicon) -> Resource:
+    """The same, unless it is a source whose words are in another language than the lexicon's."""
+    if namespace == SOURCE:
+        with engine.connect() as connection:
+            stored = resources.find(connection, SOURCE, name)
+        built_in.require_source_language(name, stored.details if stored else {}, lexicon.inventory)
+    return ensure(engine, namespace, name)
+
+
 def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
     if namespace == INVENTORY:
-        save_lexicon(connection, built_in.INVENTORIES[name]())
+        save_lexicon(connection, built_in_lexicon(name))
     elif namespace == DATASET:
-        lexicon = ensure_lexicon(connection.engine)
+        lexicon = ensure_lexicon(
+            connection.engine, built_in.INVENTORY_OF.get(name, DEFAULT_INVENTORY)
+        )
         _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
     else:
         _add_thesaurus(connection, name, built_in.THESAURI[name])
@@ -126,6 +143,26 @@ def remove_model(engine: Engine, name: str) -> None:
         local_copies.forget(model.checksum)
 
 
+def import_inventory(
+    engine: Engine,
+    name: str,
+    paths: Sequence[Path],
+    language: str | None,
+    keymaps: Sequence[Path],
+    encoding: str,
+) -> None:
+    check_new_name(engine, INVENTORY, name)
+    code, base = language and language_code(language), ensure_lexicon(engine)
+    contents = read_inventory(paths, base.inventory, code, keymaps, encoding)
+    if contents.description.is_dictionary and not code:
+        sample = contents.synsets[:: len(contents.synsets) // 100 + 1]
+        glosses = " ".join(synset.gloss.replace('"', "") for synset in sample)
+        if is_foreign(glosses, base):
+            raise UsageError(f"{paths[0]} does not seem to be in English; add, say, --language es")
+    with engine.begin() as connection:
+        save_lexicon(connection, keep_lexicon(name.lower(), contents, base))
+
+
 def import_dataset(
     engine: Engine, name: str, inventory: str, read: Callable[[Lexicon], Dataset]
 ) -> None:
@@ -148,8 +185,11 @@ def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> No
 
 
 def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
+    hold_inventory(connection, lexicon)
     summary = save_dataset(connection, name, dataset, lexicon.inventory)
-    if summary["unreachable_keys"]:
+    if has_own_labels(summary):
+        notice(f"{name} has labels of its own, so only a method with train= can answer in them")
+    elif summary["unreachable_keys"]:
         notice(
             "{name}: no sense of the target's word matches {unreachable_keys:,} gold "
             "keys; {unreachable_instances:,} of {instances:,} instances have no other".format(
@@ -172,4 +212,6 @@ def described(engine: Engine, kind: str) -> list[dict[str, Any]]:
             if one.kind == kind:
                 state = "stored" if one.checksum else "unfinished"
                 rows[one.name] = one.details | {"state": state, "checksum": one.checksum}
+    if kind == INVENTORY:
+        rows |= {name: {"language": code} | rows[name] for name, code in INVENTORIES.items()}
     return [row | {"name": name} for name, row in sorted(rows.items())]

@@ -8,6 +8,7 @@ import numpy as np
 
 from wsdbatch.catalogue import local_copies
 from wsdbatch.catalogue.built_in import THESAURI
+from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon, chosen_inventory
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.encoders.spans import Encoder, Span, Vectors
@@ -15,11 +16,29 @@ from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
 from wsdbatch.spaces.space import WordSpace
+from wsdbatch.text.identification import require_language
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.lin import LinFiles
 from wsdbatch.thesauri.thesaurus import Entry, Thesaurus
 
 VECTORS_KEPT = 50_000
+
+
+def lexicon_for(inventory: str | None, language: str | None, text: str = "") -> Lexicon:
+    """The one that a user names, by itself or by its language, if the text may be in it."""
+    lexicon = lexicon_named(chosen_inventory(inventory, language))
+    require_language(language, lexicon, text)
+    return lexicon
+
+
+def lexicon_named(name: str) -> Lexicon:
+    """Services start only for an inventory of the user's own."""
+    if name in INVENTORIES:
+        return built_in_lexicon(name)
+    from wsdbatch.catalogue.loading import ensure_lexicon  # slow to import
+    from wsdbatch.services.connection import connect
+
+    return ensure_lexicon(connect().engine, name)
 
 
 class LoadedThesaurus:
@@ -62,8 +81,8 @@ class OfflineResources:
         if folder := self._trained.get(name) or local_copies.find(name):
             return folder
         raise UsageError(
-            f"{name} has not been trained: `make neural` trains the default tagger, `submit` any "
-            "other, and `model import` takes one from another machine"
+            f"{name} has not been trained: `make neural` trains the default tagger, `submit "
+            "semeval2015-it tagger` the multilingual one, and `model import` takes one from a file"
         )
 
     def progress(self, share_done: float | None = None) -> None:

@@ -1,14 +1,27 @@
 """Commands for data sets."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Encoding, Name, Output, Paths, file_option, group
+from wsdbatch.cli.options import (
+    Encoding,
+    InventoryName,
+    Language,
+    Name,
+    Output,
+    Paths,
+    file_option,
+    group,
+)
 from wsdbatch.cli.output import Format, FormatOption, write_lines
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.files.reading import UTF8
+
+if TYPE_CHECKING:
+    from wsdbatch.datasets.dataset import Dataset
+    from wsdbatch.text.lexicon import Lexicon
 
 INSTANCES_AT_ONCE = 2000
 
@@ -25,7 +38,8 @@ def dataset_import(
     keymap: Annotated[
         list[Path] | None, file_option("The inventory's keys, with their labels")
     ] = None,
-    inventory: Annotated[str, typer.Option(help="That of its senses")] = "wn30",
+    inventory: InventoryName = None,
+    language: Language = None,
     skip_unkeyed: Annotated[
         bool, typer.Option("--skip-unkeyed", help="Leave out instances that the key lacks")
     ] = False,
@@ -33,18 +47,18 @@ def dataset_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store a data set, or your own text to tag. The format is recognised from the content."""
+    from wsdbatch.catalogue.inventories import chosen_inventory
     from wsdbatch.catalogue.loading import import_dataset
     from wsdbatch.datasets.reading import read_dataset
     from wsdbatch.services.connection import connect
+    from wsdbatch.text.identification import require_language
 
-    import_dataset(
-        connect().engine,
-        name,
-        inventory,
-        lambda lexicon: read_dataset(
-            paths, lexicon, key or [], encoding, sensemap, keymap or [], skip_unkeyed
-        ),
-    )
+    def read(lexicon: "Lexicon") -> "Dataset":
+        require_language(language, lexicon)
+        maps = sensemap, keymap or []
+        return read_dataset(paths, lexicon, key or [], encoding, *maps, skip_unkeyed, not language)
+
+    import_dataset(connect().engine, name, chosen_inventory(inventory, language), read)
     show_resources("dataset", form, only=name)
 
 

@@ -21,6 +21,12 @@ Output = Annotated[
 Parameters = Annotated[
     list[str] | None, typer.Argument(help="name=value, or name=value,value for a sweep")
 ]
+InventoryName = Annotated[
+    str | None, typer.Option(help="The wordnet or dictionary  [default: wn30, or the language's]")
+]
+Language = Annotated[
+    str | None, typer.Option(help="Of the text, such as es; with it, the text is not checked")
+]
 Pos = Annotated[list[str] | None, typer.Option(help="Only these of n, v, a, r")]
 
 

@@ -6,6 +6,7 @@ from wsdbatch.cli.options import Name
 from wsdbatch.cli.output import Format, FormatOption, show_dicts
 
 COLUMNS = {
+    "inventory": ["language", "words", "senses", "has"],
     "dataset": ["instances", "words", "unreachable_keys", "unreachable_instances"],
     "thesaurus": ["words", "pairs"],
     "space": ["words", "dimensions", "cells", "recipe"],

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import CORPUS_HELP, Encoding, Name, Paths, file_argument, group
+from wsdbatch.cli.options import CORPUS_HELP, Encoding, Language, Name, Paths, file_argument, group
 from wsdbatch.cli.output import Format, FormatOption
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.common.progress import bar, notice
@@ -72,6 +72,7 @@ def space_build(
     ] = None,
     min_count: Annotated[int | None, typer.Option(min=1, help="Leave out rarer words")] = None,
     max_words: Annotated[int | None, typer.Option(min=1, help="Keep the commonest")] = None,
+    language: Language = None,
     detach: Detach = False,
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
@@ -94,7 +95,7 @@ def space_build(
         max_words=max_words,
     )
     lines, service = corpus_lines(corpus, encoding), connect()
-    _follow(service, submit_space(service, name, lines, recipe), detach)
+    _follow(service, submit_space(service, name, lines, recipe, language), detach)
     show_resources("space", form, only=name)
 
 

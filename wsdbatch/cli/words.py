@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch.cli.options import Encoding, Parameters, file_option
+from wsdbatch.cli.options import Encoding, InventoryName, Language, Parameters, file_option
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
@@ -23,17 +23,21 @@ def disambiguate(
         str | None, typer.Option(help="n, v, a or r: that of --word, or the only one to show")
     ] = None,
     method: Annotated[str, typer.Option(help="tagger, or any with no training")] = "lesk",
+    inventory: InventoryName = None,
+    language: Language = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Give each content word of a text its best sense. Needs no services."""
     from wsdbatch.analysis import disambiguation
+    from wsdbatch.catalogue.offline import lexicon_for
     from wsdbatch.inventories.words import parts_of_speech
     from wsdbatch.methods.parameters import parse_assignments
     from wsdbatch.text.occurrences import content_words, occurrences
 
     wanted = parts_of_speech([pos] if pos else [])
-    chosen = disambiguation.offline_method(method, parse_assignments(parameters or []))
-    with disambiguation.resources_for(chosen) as resources:
+    lexicon = lexicon_for(inventory, language, text)
+    chosen = disambiguation.offline_method(method, parse_assignments(parameters or []), lexicon)
+    with disambiguation.resources_for(chosen, lexicon) as resources:
         if word is None:
             found = content_words(text, resources.lexicon, chosen.reach)
         elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
@@ -50,7 +54,9 @@ def disambiguate(
 
 @app.command()
 def similarity(
-    keys: Annotated[list[str] | None, typer.Argument(help="Two WordNet 3.0 sense keys")] = None,
+    keys: Annotated[
+        list[str] | None, typer.Argument(help="Two senses: keys, offsets or names such as dog.n.01")
+    ] = None,
     pairs: Annotated[Path | None, file_option("A file with two sense keys a line")] = None,
     measure: Annotated[
         str,
@@ -58,24 +64,25 @@ def similarity(
             help="gloss-vector, lesk-lemma, lesk, lesk-raw; res, lin or jcn, perhaps with -add1"
         ),
     ] = "gloss-vector",
+    inventory: InventoryName = None,
     encoding: Encoding = UTF8,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Score how related two senses are. Needs no services."""
-    from wsdbatch.catalogue.lexicon import local_lexicon
+    from wsdbatch.catalogue.offline import lexicon_for
     from wsdbatch.similarity.measures import load_measure, score_pairs
-    from wsdbatch.similarity.pairs import find_sense, read_pairs
+    from wsdbatch.similarity.pairs import named, read_pairs
 
     if len(keys or []) != (0 if pairs else 2):
         raise UsageError("give two sense keys, or --pairs FILE")
-    lexicon = local_lexicon()
+    lexicon = lexicon_for(inventory, None)
     score = load_measure(lexicon, measure.lower())
     if pairs:
-        senses = read_pairs(pairs, lexicon.inventory, encoding)
+        senses = read_pairs(pairs, lexicon, encoding)
     else:
-        senses = [[find_sense(key, lexicon.inventory) for key in keys or []]]
+        senses = [[named(key, lexicon) for key in keys or []]]
     scores = score_pairs(score, [a.synset for a, _ in senses], [b.synset for _, b in senses])
-    rows = [(a.key, b.key, found) for (a, b), found in zip(senses, scores.tolist(), strict=True)]
+    rows = [(a.name, b.name, found) for (a, b), found in zip(senses, scores.tolist(), strict=True)]
     show(["key1", "key2", "score"], rows, form)
 
 
@@ -88,10 +95,12 @@ def related(
         str | None, typer.Option(help="n, v, a or r  [default: the first it has]")
     ] = None,
     k: Annotated[int, typer.Option("-k", min=1, help="How many")] = 20,
+    inventory: InventoryName = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show the words that would vote on a word's sense."""
     from wsdbatch.catalogue import loading
+    from wsdbatch.catalogue.inventories import chosen_inventory
     from wsdbatch.methods.parameters import SOURCE
     from wsdbatch.methods.vote.method import Vote
     from wsdbatch.services.connection import connect
@@ -99,9 +108,9 @@ def related(
     from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
     engine = connect().engine
-    loading.ensure_lexicon(engine)
-    source = loading.ensure(engine, SOURCE, source).name
-    with StoredResources(engine) as resources:
+    lexicon = loading.ensure_lexicon(engine, chosen_inventory(inventory, None))
+    source = loading.ensure_suitable(engine, SOURCE, source, lexicon).name
+    with StoredResources(engine, lexicon.inventory.name) as resources:
         target = word_as_typed(word, pos, resources.lexicon)
         instance = instance_in_text(target, context or "", resources.lexicon)
         vote = Vote(source=source, k=k, context="sentence" if context else "none")

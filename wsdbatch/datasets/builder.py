@@ -19,6 +19,9 @@ class DatasetBuilder:
         self.documents: dict[str, tuple[Path, int | None]] = {}
         self.passed_over: Counter[str] = Counter()  # what the files hold that is not read
         self.ids_without_pos: set[str] = set()  # of targets whose part of speech is a guess
+        # What is wrong with a target, by its id. It matters unless the key leaves that target out.
+        self.faults: dict[str, FileFormatError] = {}
+        self.pos_is_stated = False  # for any row of a table
         self._tokens: list[Token] = []
         self._passage = 0
 

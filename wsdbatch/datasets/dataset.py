@@ -26,6 +26,8 @@ class Dataset:
     inventory: str = DEFAULT_INVENTORY  # the name of the one that its senses are from
     label_map: LabelMap = field(default_factory=LabelMap)
     offsets: dict[str, Offsets] = field(default_factory=dict)  # by id, in own text
+    # Whether its labels were given with no parts of speech, and so hold for a lemma in each.
+    teaches_any_pos: bool = False
 
     def instances(self, reach: int = 0) -> Iterator[Instance]:
         sentences = dict(enumerate(self.sentences))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wsdbatch.datasets.formats import own_text, vectors
+from wsdbatch.datasets.formats import own_text, sentence_tables, vectors
 from wsdbatch.files.reading import (
     MAX_HELD,
     check_sizes,
@@ -27,7 +27,11 @@ def find_data_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
 def _data_files(in_folder: list[Path]) -> list[Path]:
     """Those of a data set or, if there are none, the user's own texts."""
     marked_up = list(filter(_is_marked_up, in_folder))
-    return marked_up or [file for file in in_folder if has_suffix(file, own_text.SUFFIXES)]
+    texts, tables = (
+        [file for file in in_folder if has_suffix(file, suffixes)]
+        for suffixes in (own_text.SUFFIXES, sentence_tables.SUFFIXES)
+    )
+    return marked_up or texts or tables
 
 
 def _is_marked_up(file: Path) -> bool:

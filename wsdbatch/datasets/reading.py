@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.common.wording import counted
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.dataset import Dataset
-from wsdbatch.datasets.formats import own_text, vectors
+from wsdbatch.datasets.formats import own_text, sentence_tables, vectors
 from wsdbatch.datasets.formats.repairs import parse_with_repairs
 from wsdbatch.datasets.formats.semcor import read_semcor
 from wsdbatch.datasets.formats.senseval import read_all_words, read_lexical_sample
@@ -16,17 +17,21 @@ from wsdbatch.datasets.formats.ufsac import read_ufsac
 from wsdbatch.datasets.formats.unified import read_unified
 from wsdbatch.datasets.keys import apply_keys, settle_parts_of_speech
 from wsdbatch.datasets.labels import ALL_WORDS, LEXICAL_SAMPLE, OWN_TEXT, UNIFIED, LabelMap
+from wsdbatch.datasets.languages import LanguageCheck
 from wsdbatch.datasets.locating import check_limits, find_data_files, keys_beside
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import UTF8, read_bytes, report_passed_over
 from wsdbatch.files.xml import Element, is_xml
+from wsdbatch.inventories.conversion import sense_of_word
 from wsdbatch.inventories.keymaps import Keymap, match_labels, read_keymap
+from wsdbatch.inventories.words import Word
 from wsdbatch.scoring.files import read_sensemap
 from wsdbatch.scoring.labels import LabelVariants
 from wsdbatch.scoring.scorer import SenseMap
 from wsdbatch.text.lexicon import Lexicon
 
-FORMATS = "the unified format, SENSEVAL's two, SemCor's, UFSAC's and LVQ vector files"
+FORMATS = "the unified format, SENSEVAL's two, SemCor's, UFSAC's, LVQ vector files and tables"
+_TABLE = "tabular"  # a lexical sample, which cannot be mixed with one in another format
 
 
 def read_dataset(
@@ -37,6 +42,7 @@ def read_dataset(
     sensemap: Path | None = None,
     keymaps: Sequence[Path] = (),
     skip_unkeyed: bool = False,
+    check_language: bool = False,
 ) -> Dataset:
     """Read files or folders. Without `keys`, a key beside the files is used if there is one."""
     files, other_files = find_data_files(paths)
@@ -47,7 +53,11 @@ def read_dataset(
     builder = DatasetBuilder()
     dataset = builder.dataset
     dataset.inventory = lexicon.inventory.name
-    style = _read_files(files, builder, lexicon, encoding)
+    style = _read_files(files, builder, lexicon, encoding, LanguageCheck(lexicon, check_language))
+    if style == _TABLE:
+        style = LEXICAL_SAMPLE
+        is_labelled = bool(keys) or any(target.gold for target in dataset.targets)
+        dataset.teaches_any_pos = is_labelled and not builder.pos_is_stated
     if style != OWN_TEXT and found_keys and not all(target.gold for target in dataset.targets):
         keys = found_keys
         notice(f"Gold senses are from {', '.join(repr(key.name) for key in keys[:3])}")
@@ -62,15 +72,37 @@ def read_dataset(
             raise FileFormatError(files[0], None, f"it has no word that is in {dataset.inventory}")
         dataset.label_map = LabelMap(OWN_TEXT)
     elif not (keys or maps or any(target.gold for target in dataset.targets)):
-        notice(f"{files[0]}: no gold senses, so it is text to tag; to score it, name a --key")
+        advice = "give its senses in a column or a --key" if dataset.offsets else "name a --key"
+        notice(f"{files[0]}: no gold senses, so it is text to tag; to score it, {advice}")
         dataset.label_map = LabelMap(OWN_TEXT)
     else:
         apply_keys(builder, keys, encoding, skip_unkeyed)
         settle_parts_of_speech(builder)
         groups = read_sensemap(sensemap, encoding) if sensemap else {}
         pairs = [p for path in keymaps for p in read_keymap(path, lexicon.inventory, encoding)]
+        _convert_gold(dataset, {label for _, label in pairs}, lexicon)
         _set_labels(dataset, style, groups, pairs, lexicon)
+    for target in dataset.targets if builder.faults else ():
+        if target.id in builder.faults:
+            raise builder.faults[target.id]
     return dataset
+
+
+def _convert_gold(dataset: Dataset, mapped: set[str], lexicon: Lexicon) -> None:
+    """An offset, a name such as `bank.n.01` or WordNet 3.0's key becomes the inventory's key."""
+    inventory = lexicon.inventory
+
+    @cache
+    def key_of(label: str, word: Word) -> str:
+        if label in mapped or inventory.is_dictionary or inventory.sense(label):
+            return label
+        sense = sense_of_word(label, word, inventory, lexicon.base.inventory)
+        return sense.key if sense else label
+
+    for position, target in enumerate(dataset.targets):
+        gold = tuple(dict.fromkeys(key_of(label, target.word) for label in target.gold))
+        if gold != target.gold:
+            dataset.targets[position] = target._replace(gold=gold)
 
 
 def _set_labels(
@@ -88,17 +120,25 @@ def _set_labels(
 
 
 def _read_files(
-    files: Sequence[Path], builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+    files: Sequence[Path],
+    builder: DatasetBuilder,
+    lexicon: Lexicon,
+    encoding: str,
+    check: LanguageCheck,
 ) -> str:
     """Gives the style that the files share."""
     # A document is named by its file, with as much of the path as tells it from the others.
     top = os.path.commonpath([path.absolute().parent for path in files])
     first_style = ""
     for path in bar("Reading", files):
-        style = _read_file(path, os.path.relpath(path, top), builder, lexicon, encoding)
+        style = _read_file(path, os.path.relpath(path, top), builder, lexicon, encoding, check)
         first_style = first_style or style
         if style != first_style:
             raise FileFormatError(path, None, f"it is {style} data, unlike {files[0]}")
+    if first_style == OWN_TEXT:
+        check.finish_documents()
+    else:
+        check.check_whole(builder.dataset, files[0])
     if builder.passed_over:
         commonest = builder.passed_over.most_common(10)
         counts = [f"{what} ({counted(count, 'time')})" for what, count in commonest]
@@ -108,7 +148,12 @@ def _read_files(
 
 
 def _read_file(
-    path: Path, name: str, builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+    path: Path,
+    name: str,
+    builder: DatasetBuilder,
+    lexicon: Lexicon,
+    encoding: str,
+    check: LanguageCheck,
 ) -> str:
     content = read_bytes(path)
     if is_xml(content, path):
@@ -116,8 +161,14 @@ def _read_file(
     if vectors.is_vector_file(content, encoding):
         vectors.read_vectors(path, builder, lexicon, encoding)
         return LEXICAL_SAMPLE
+    if sentence_tables.is_sentence_table(path, encoding):
+        targets_before = len(builder.dataset.targets)
+        sentence_tables.read_sentence_table(path, builder, lexicon, encoding)
+        if len(builder.dataset.targets) == targets_before:
+            raise FileFormatError(path, None, "the table has no rows")
+        return _TABLE
     name = name.removesuffix(".gz").encode(errors="replace").decode()
-    own_text.read_own_text(path, name, builder, lexicon, encoding)
+    own_text.read_own_text(path, name, builder, lexicon, encoding, check)
     return OWN_TEXT
 
 

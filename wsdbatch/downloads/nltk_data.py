@@ -30,6 +30,11 @@ class Part(NamedTuple):
     path: str
     patterns: str
     sha256: str | None
+    kept_as: str | None = None  # in the cache, where two parts are from one folder
+
+    @property
+    def folder(self) -> Path:
+        return root() / (self.kept_as or self.path)
 
     def wants(self, name: str) -> bool:
         safe = ".." not in name and not name.startswith("/")
@@ -49,6 +54,27 @@ PARTS = {
     ),
     # NLTK keeps adding contractions to this list. The lexicon ignores them, and signs its copy.
     "stopwords": Part("corpora/stopwords", "english", None),
+    "other_stopwords": Part("corpora/stopwords", "*[a-z]", None, kept_as="corpora/other_stopwords"),
+    "wordnet31": Part(
+        "corpora/wordnet31",
+        "index.sense data.* *.exc",
+        "ea9b7823bcf87761c03aa5a44bf9ed967bce79b5241f4c4114469265a137fe01",
+    ),
+    "wordnet2021": Part(
+        "corpora/wordnet2021",
+        "index.sense data.* *.exc",
+        "21f761074561857a618b732b88059dde73b6247456c630d80cc7ef86eed98153",
+    ),
+    "omw": Part(
+        "corpora/omw-1.4",
+        "[!i]*/wn-data-*.tab isl/wn-data-*.tab ita/wn-data-*.tab",  # but not ItalWordNet's
+        "04fd011a090bf8a3ab2b99dad312670d7a95681cd30419a7b75ba6788a24403c",
+    ),
+    "cess_esp": Part(
+        "corpora/cess_esp",
+        "*.tbf",
+        "1d1f79b1acb8af0b14018bdf462b1f8ff122bd114854973efab0d192c4e47199",
+    ),
     "tagger": Part(
         "taggers/averaged_perceptron_tagger",
         "averaged_perceptron_tagger.pickle",
@@ -90,7 +116,7 @@ def root() -> Path:
 def nltk_part(name: str) -> Path:
     """The folder of a part, which is fetched on first use."""
     part = PARTS[name]
-    folder = root() / part.path
+    folder = part.folder
     if not folder.exists():
         root().mkdir(parents=True, exist_ok=True)
         with FileLock(root() / "lock"), TemporaryDirectory(dir=root(), prefix=".") as scratch:
@@ -117,7 +143,6 @@ def _from_package(scratch: Path) -> None:
     """The archive is slow to read, so every part is taken in one pass."""
     notice("NLTK's server did not give the data; taking it from conda-forge (496 MB, once)")
     archive = download(PACKAGE, PACKAGE_SHA256, scratch / "package.tar.bz2")
-    parts = {f"lib/nltk_data/{part.path}": part for part in PARTS.values()}
     size = archive.stat().st_size
     with ExitStack() as stack:
         stream = stack.enter_context(archive.open("rb"))
@@ -126,9 +151,10 @@ def _from_package(scratch: Path) -> None:
         for member in tar:
             progress.update(stream.tell() - progress.n)
             steps = member.name.split("/")
-            part, name = parts.get("/".join(steps[:4])), "/".join(steps[4:])
-            if part and part.wants(name) and (content := tar.extractfile(member)):
-                _write(scratch / part.path, [(name, content.read())])
+            path, name = "/".join(steps[2:4]), "/".join(steps[4:])  # after lib/nltk_data
+            is_wanted = any(part.path == path and part.wants(name) for part in PARTS.values())
+            if is_wanted and (content := tar.extractfile(member)):
+                _write(scratch / path, [(name, content.read())])
     for part in PARTS.values():
         if not _keep(part, scratch / part.path):
             raise DownloadError(f"conda-forge's {part.path} is not the expected one")
@@ -137,7 +163,7 @@ def _from_package(scratch: Path) -> None:
 def _keep(part: Part, source: Path) -> bool:
     """Copy a part into the cache from a folder or a zip file, if it is the right one."""
     with suppress(_WrongCopyError, PermissionError, zipfile.BadZipFile):
-        with folder_written_whole(root() / part.path) as folder:
+        with folder_written_whole(part.folder) as folder:
             written = _write(folder, _contents(part, source))
             if not written or part.sha256 not in (None, files_checksum(written)):
                 raise _WrongCopyError

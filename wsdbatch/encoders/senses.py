@@ -1,4 +1,4 @@
-"""A vector for each sense, from WordNet's own text about it and about related synsets."""
+"""A vector for each sense, from the inventory's own text about it and about related synsets."""
 
 import re
 from collections.abc import Sequence
@@ -64,12 +64,14 @@ def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
     gloss = f"{lemma}: {', '.join(names)} - {synset.definition}; {'; '.join(synset.examples)}"
     gloss = gloss.replace("_", " ")
     definitions = [whole(_defined(one).text) for one in [synset, *related]]
-    uses = _uses(synset, lexicon) + [use for one in related for use in _uses(one, lexicon)[:1]]
+    glosses = lexicon.of_glosses
+    uses = _uses(synset, glosses) + [use for one in related for use in _uses(one, glosses)[:1]]
     return Texts(whole(gloss), Span(gloss, 0, len(lemma)), _defined(synset), definitions, uses)
 
 
 def sense_vectors(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -> Floats:
-    texts, centre = [texts_of(sense, lexicon) for sense in senses], centres(encoder, lexicon)
+    texts = [texts_of(sense, lexicon) for sense in senses]
+    centre = centres(encoder, lexicon.base)  # a dictionary is too small to have a centre
     spans = [span for one in texts for span in one.spans]
     vectors, row = encoder(spans), {span: at for at, span in enumerate(spans)}
 
@@ -88,7 +90,7 @@ def sense_vectors(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -
 
 def use_vectors(spans: Sequence[Span], encoder: Encoder, lexicon: Lexicon) -> Floats:
     """For words in running text."""
-    return unit(encoder(spans) - _centre_of_text(encoder, lexicon))
+    return unit(encoder(spans) - _centre_of_text(encoder, lexicon.base))
 
 
 @lru_cache(maxsize=4)
@@ -133,7 +135,10 @@ def _uses(synset: Synset, lexicon: Lexicon) -> list[Span]:
     found = []
     for example in synset.examples:
         for word in _WORD.finditer(example):
-            if heads & {word[0].lower(), *lexicon.language.lemmas(word[0], pos)}:
+            is_form = (lexicon.language.is_form_of(word[0], head) for head in heads)
+            if heads & {word[0].lower(), *lexicon.language.lemmas(word[0], pos)} or (
+                lexicon.inventory.is_dictionary and any(is_form)  # which may give no pos
+            ):
                 found.append(Span(example, *word.span()))
                 break
     return found

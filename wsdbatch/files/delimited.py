@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from wsdbatch.files.reading import UTF8, numbered_lines
 HEADING = 4  # rows of title and header, at most
 SPACE = " "
 _SAMPLE = 50  # lines that show the separator
+_LONGEST_HEADER = 10_000  # characters
 _QUOTED = re.compile(r'(?<![^\s,;])"[^"]*(?:""[^"]*)*"')
 _DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
 _COMMA_OR_SEMICOLON = re.compile("[,;]")
@@ -31,9 +32,13 @@ class Table(NamedTuple):
 
 
 def read_table(
-    path: Path, encoding: str = UTF8, remark: str | None = None, fallback: str = SPACE
+    path: Path,
+    encoding: str = UTF8,
+    remark: str | None = None,
+    fallback: str = SPACE,
+    separator: str | None = None,
 ) -> Table:
-    """The separator is a tab, a semicolon or a comma, or else `fallback`.
+    """Unless it is given, the separator is a tab, a semicolon or a comma, or else `fallback`.
 
     Where it is a space, `remark` starts a comment that runs to the end of the line.
     """
@@ -45,9 +50,22 @@ def read_table(
             opening = [(number, text), *islice(lines, _SAMPLE)]
             break
         comment = text.strip().lstrip("# ") or comment
-    separator = _find_separator([text for _, text in opening], remark) or fallback
+    separator = separator or _find_separator([text for _, text in opening], remark) or fallback
     rows = _rows(chain(opening, lines), separator, remark, path)
     return Table(separator, rows, comment.split(separator.strip(SPACE) or None))
+
+
+def separator_of_header(
+    path: Path, encoding: str, is_header: Callable[[list[str]], bool]
+) -> str | None:
+    """Where cells hold prose, only the header can tell. None if there is no such header."""
+    lines = (text for _, text in numbered_lines(path, encoding) if text.strip(" \t,;"))
+    for text in islice(filter(_holds_data, lines), HEADING):
+        for separator in "\t;,|":
+            cells = text[:_LONGEST_HEADER].split(separator)
+            if not text.lstrip().startswith(("{", "[")) and is_header(cells):  # JSON is no table
+                return separator
+    return None
 
 
 def column_names(cells: Iterable[str], names: Mapping[str, str]) -> list[str | None]:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from wsdbatch.errors import UsageError
 from wsdbatch.inventories.relations import HYPERNYMS
 from wsdbatch.inventories.words import Word
 
@@ -21,10 +22,13 @@ class Feature(StrEnum):
     GRAPH = "relations between senses"
     FREQUENCIES = "sense frequencies"
     SENSE_ORDER = "sense order"
+    SYNSET_COUNTS = "counts of synsets in tagged text"
+    VOCABULARY = "the words of a whole language"
+    LINKS = "links to WordNet 3.0"
 
 
 class Sense(NamedTuple):
-    key: str  # its label, which no other sense of the inventory has
+    key: str  # its label, which no other sense of its word has
     word: Word
     synset: int
     number: int  # its rank among the senses of its word, from 1
@@ -65,8 +69,18 @@ class Synset(NamedTuple):
         return list(dict.fromkeys(found))
 
 
+def join_gloss(definition: str, examples: Iterable[str]) -> str:
+    """Double quotes mark the examples, so any in the text become single ones."""
+    definition, *examples = (text.strip().replace('"', "'") for text in (definition, *examples))
+    return "; ".join(filter(None, [definition, *(f'"{example}"' for example in examples)]))
+
+
 class Inventory(ABC):
     """A subclass gives the five abstract methods. It may override the others to be quicker."""
+
+    is_dictionary = False  # whether it has only some chosen words, with labels of the user's own
+    borrows = False  # whether it lists its words for the synsets of WordNet 3.0
+    has_own_synsets = True
 
     def __init__(self, name: str, language: str, features: Iterable[Feature]) -> None:
         self.name = name
@@ -80,7 +94,7 @@ class Inventory(ABC):
 
     @abstractmethod
     def sense(self, label: str) -> Sense | None:
-        """The sense with this label, if there is one."""
+        """A sense with this label, if the label stands for one meaning alone."""
 
     @abstractmethod
     def synset(self, synset: int) -> Synset: ...
@@ -112,17 +126,38 @@ class Inventory(ABC):
         """A label as the inventory writes it, where files have several ways to."""
         return label
 
-    def gloss_of(self, label: str) -> str | None:
-        sense = self.sense(label)
+    def sense_for(self, word: Word, label: str) -> Sense | None:
+        """A label may mean something only with its word, as a dictionary's `1` does."""
+        own = next((sense for sense in self.senses(word) if sense.key == label), None)
+        return own or (None if self.is_dictionary else self.sense(label))
+
+    def gloss_of(self, word: Word, label: str) -> str | None:
+        sense = self.sense_for(word, label)
         return self.synset(sense.synset).gloss if sense else None
 
     def irregular_forms(self) -> Mapping[Word, Sequence[str]]:
         """The lemmas of inflected forms that no rule gives, such as `geese`."""
         return {}
 
+    def words_for(self, synset: int) -> Sequence[str]:
+        """Its lemmas in the inventory's own language. A borrowed synset lists the English ones."""
+        return self.synset(synset).lemmas
+
     def synset_name(self, synset: int) -> str:
         """How users know the synset."""
         return str(synset)
+
+    def synset_named(self, name: str) -> int | None:
+        """By that name, or by its interlingual id."""
+        return None
+
+    def interlingual_id(self, synset: int) -> str | None:
+        """Its id in the Collaborative Interlingual Index, such as `i50815`."""
+        return None
+
+    def link(self, synset: int) -> int | None:
+        """The synset of WordNet 3.0 that has the same meaning."""
+        return None
 
     def starts_phrase(self, *words: str) -> bool:
         """Whether a lemma of several words begins as one of these does."""
@@ -151,3 +186,10 @@ class Inventory(ABC):
     def _first_words(self) -> frozenset[str]:
         split_lemmas = map(_BETWEEN_WORDS.split, self.lemmas())
         return frozenset(words[0] for words in split_lemmas if len(words) > 1)
+
+
+def require_needs(needs: set[Feature], name: str, inventory: Inventory) -> None:
+    """`name` is that of a method or a measure."""
+    if lacking := sorted(needs - inventory.features):
+        problem = f"as it is set, {name} needs {' and '.join(lacking)}"
+        raise UsageError(f"{problem}, which the inventory {inventory.name} does not have")

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from wsdbatch.errors import UnknownNameError
+from wsdbatch.errors import FileFormatError, UnknownNameError
 
 PARTS_OF_SPEECH = ("n", "v", "a", "r")
 OTHER_POS = "x"  # tagged, but as a part of speech that inventories lack
@@ -35,6 +36,14 @@ def pos_of_tag(tag: str) -> str:
     """One of n, v, a and r for a Universal, Penn Treebank or WordNet tag."""
     tag = tag.strip().lower()
     return _POS_OF_TAG.get(tag, OTHER_POS) if tag else UNKNOWN_POS
+
+
+def pos_in_cell(cell: str, path: Path, line: int) -> str:
+    """As a dictionary abbreviates it, such as `adj.`; it may be left empty."""
+    if (pos := pos_of_tag(cell.rstrip("."))) == OTHER_POS:
+        problem = f"the part of speech must be noun, verb, adjective or adverb, not {cell[:50]!r}"
+        raise FileFormatError(path, line, problem)
+    return pos
 
 
 def split_tagged_lemma(lemma: str) -> Word | None:

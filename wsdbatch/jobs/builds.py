@@ -6,7 +6,9 @@ from itertools import islice
 from typing import Any
 
 from wsdbatch.catalogue import loading
-from wsdbatch.errors import WsdError
+from wsdbatch.catalogue.inventories import stop_words
+from wsdbatch.errors import UsageError, WsdError
+from wsdbatch.inventories.language_codes import ENGLISH, language_code
 from wsdbatch.queue.planning import StagePlan, add_stages, create_job, cut
 from wsdbatch.services.connection import Service
 from wsdbatch.spaces.recipe import Recipe
@@ -15,14 +17,30 @@ from wsdbatch.store.parts import Parts
 from wsdbatch.tasks.builds.shards import CODE_VERSION, pack
 from wsdbatch.text.conllu import ParsedSentence
 from wsdbatch.text.corpora import shards
+from wsdbatch.text.identification import is_foreign
 
 SENTENCES_IN_SHARD = 20_000
 EACH_SHARD, ONCE = True, False  # how often a task of a build is done
 
 
-def submit_space(service: Service, name: str, lines: Iterable[str], recipe: Recipe) -> int:
+def submit_space(
+    service: Service, name: str, lines: Iterable[str], recipe: Recipe, language: str | None = None
+) -> int:
+    """With no language, the corpus must seem to be English."""
     tasks = {"lemmatise": EACH_SHARD, "choose words": ONCE, "count": EACH_SHARD, "merge": ONCE}
-    return _submit(service, "space", name, shards(lines), tasks, asdict(recipe))
+    code = language_code(language or ENGLISH)
+    texts = shards(lines) if language else _checked_as_english(shards(lines), service)
+    return _submit(service, "space", name, texts, tasks, asdict(recipe), code)
+
+
+def _checked_as_english(texts: Iterator[str], service: Service) -> Iterator[str]:
+    """The first shard, of some million words, stands for the corpus."""
+    for text in islice(texts, 1):
+        if is_foreign(text, loading.ensure_lexicon(service.engine)):
+            advice = f"name its --language, such as es, or insist with --language {ENGLISH}"
+            raise UsageError(f"the corpus does not seem to be in English; {advice}")
+        yield text
+    yield from texts
 
 
 def submit_thesaurus(
@@ -43,6 +61,7 @@ def _submit(
     corpus: Iterable[Any],
     tasks: Mapping[str, bool],
     recipe: Mapping[str, Any],
+    language: str | None = None,
 ) -> int:
     loading.check_new_name(service.engine, kind, name)
     inventory = loading.ensure_lexicon(service.engine).inventory.name
@@ -50,7 +69,9 @@ def _submit(
         resource_id = resources.create(connection, kind, name)
         job_id = create_job(connection, f"{kind} build {name}", CODE_VERSION, [resource_id])
         settings = {setting: value for setting, value in recipe.items() if value}
-        resources.describe(connection, resource_id, {"recipe": settings, "job_id": job_id})
+        in_language = {"language": language} if language else {}
+        details = {"recipe": settings, "job_id": job_id, **in_language}
+        resources.describe(connection, resource_id, details)
         count = 0
         for count, shard in enumerate(corpus, 1):
             Parts(job_id, "text").put(connection, count - 1, pack(shard))
@@ -61,6 +82,8 @@ def _submit(
             "inventory": inventory,
             "shards": count,
             "recipe": recipe,
+            "stop_words": stop_words(language or ENGLISH),
+            **in_language,
         }
         spans = {EACH_SHARD: cut([range(count)], 1), ONCE: [range(1)]}
         plans = (StagePlan(task, task, spec, spans[how_often]) for task, how_often in tasks.items())

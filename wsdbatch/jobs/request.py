@@ -7,6 +7,7 @@ from typing import Any
 
 from wsdbatch.catalogue.built_in import TEST_SETS, TRAINING_SETS
 from wsdbatch.errors import UsageError
+from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, expand, parameters_of
@@ -24,6 +25,7 @@ class Request:
     pos: Sequence[str] = PARTS_OF_SPEECH
     chunk_size: int | None = None
     fresh: bool = False  # whether to compute answers even where an earlier run has them
+    inventory: Inventory | None = None  # of the data set, once that is known
 
     def __post_init__(self) -> None:
         self.resource_names()
@@ -31,8 +33,11 @@ class Request:
     @cached_property
     def variants(self) -> list[Method]:
         cls = runnable_class(self.method)
-        combinations = expand(cls, self.grid)
-        return [cls.of(**self._default_training(cls, values) | values) for values in combinations]
+        defaults = cls.defaults_for(self.inventory) if self.inventory else {}
+        return [
+            cls.of(**{**defaults, **self._default_training(cls, values), **values})
+            for values in expand(cls, self.grid)
+        ]
 
     def _default_training(self, cls: type[Method], values: Mapping[str, Any]) -> dict[str, str]:
         """The data set's official training set; or, for folds, itself unless it is a test set."""

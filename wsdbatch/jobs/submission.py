@@ -1,7 +1,7 @@
 """Turns a request for an evaluation into a job with signed runs."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from sqlalchemy import Connection, insert
@@ -11,9 +11,11 @@ from wsdbatch.common.checksums import sign
 from wsdbatch.common.progress import notice
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.errors import UsageError
+from wsdbatch.inventories.base import require_needs
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.stage_plans import Scored, plan_stages
-from wsdbatch.methods.method import Method, require_needs
+from wsdbatch.jobs.suitability import report_words_not_tagged, require_teachable
+from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, TRAINED
 from wsdbatch.methods.registry import code_version, code_with_libraries
 from wsdbatch.queue.planning import add_stages, create_job, finish_job
@@ -21,10 +23,8 @@ from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
 from wsdbatch.store import resources, trained
 from wsdbatch.store.datasets import (
-    inventory_of,
     load_label_map,
     present_parts_of_speech,
-    require_gold,
     word_ranges,
 )
 from wsdbatch.store.overlap import is_coincidence, shared_instances
@@ -39,14 +39,18 @@ Loaded = Mapping[tuple[str, str], Resource]
 
 def submit(service: Service, request: Request) -> int:
     """Store the job whole or not at all, wake the workers, and give the job's id."""
-    loaded, dataset, lexicon = _load_resources(service, request)
+    dataset, lexicon = _load_scored(service, request)
+    request = replace(request, inventory=lexicon.inventory)
+    loaded = _load_resources(service, request, lexicon)
     with service.engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
         scored = Scored(dataset, pos, sum(map(len, word_ranges(connection, dataset.id, pos))))
         offers = live_offers(connection)
-        needs = _code_needed(service, request.method, offers)
-        rows = _describe_runs(connection, request, scored, loaded, lexicon, needs)
-        job_id = create_job(connection, request.title, needs, [one.id for one in loaded.values()])
+        code_needed = _code_needed(service, request.method, offers)
+        rows = _describe_runs(connection, request, scored, loaded, lexicon, code_needed)
+        job_id = create_job(
+            connection, request.title, code_needed, [one.id for one in loaded.values()]
+        )
         creation = insert(runs).returning(runs.c.id, sort_by_parameter_order=True)
         run_ids = connection.scalars(creation, [row | {"job_id": job_id} for row in rows]).all()
         methods = dict(zip(run_ids, request.variants, strict=True))
@@ -60,15 +64,15 @@ def submit(service: Service, request: Request) -> int:
             return job_id
         plans = list(plan_stages(connection, to_do, scored, loaded, request.chunk_size))
         add_stages(connection, job_id, plans)
-    if service.private and offers and needs not in offers:
+    if service.private and offers and code_needed not in offers:
         notice("Restarting the workers, which do not have this code yet")
         service.private.restart_workers()
-    service.broker.wake(needs, len(plans[0].spans))
+    service.broker.wake(code_needed, len(plans[0].spans))
     return job_id
 
 
-def _load_resources(service: Service, request: Request) -> tuple[Loaded, Resource, Lexicon]:
-    """With the scored data set and its lexicon. Every name is checked before anything is loaded."""
+def _load_scored(service: Service, request: Request) -> tuple[Resource, Lexicon]:
+    """The data set, with its lexicon. Every name is checked before anything is loaded."""
     names = request.resource_names()
     for name in [(DATASET, request.dataset), *names]:
         loading.check_name(service.engine, *name)
@@ -77,10 +81,16 @@ def _load_resources(service: Service, request: Request) -> tuple[Loaded, Resourc
         notice(
             f"Cross-validating on the training set {dataset.name}; {request.dataset} is not used"
         )
-    lexicon = loading.lexicon_of(service.engine, dataset.id)
+    return dataset, loading.lexicon_of(service.engine, dataset.id)
+
+
+def _load_resources(service: Service, request: Request, lexicon: Lexicon) -> Loaded:
     for variant in request.variants:
-        require_needs(variant, request.method, lexicon.inventory)
-    return {name: loading.ensure(service.engine, *name) for name in names}, dataset, lexicon
+        require_needs(variant.needs, request.method, lexicon.inventory)
+    return {
+        name: loading.ensure_suitable(service.engine, *name, lexicon)
+        for name in request.resource_names()
+    }
 
 
 def _code_needed(service: Service, method: str, offers: set[str]) -> str:
@@ -97,17 +107,26 @@ def _describe_runs(
     scored: Scored,
     loaded: Loaded,
     lexicon: Lexicon,
-    needs: str,
+    code_needed: str,
 ) -> list[dict[str, Any]]:
     """A row of `runs` for each variant, signed with all that its answers depend on."""
     dataset, inventory = scored.dataset, lexicon.inventory.name
+    other_inventories = {}  # by the name of a training set
     for namespace, name in request.resource_names()[1:]:
         if namespace == DATASET:
-            _require_teachable(connection, loaded[namespace, name], inventory)
+            training = loaded[namespace, name]
+            taught = loading.lexicon_of(connection.engine, training.id)
+            require_teachable(connection, request.variants[0], training, taught, lexicon)
+            if taught.inventory.name != inventory:
+                other_inventories[name] = [taught.inventory.name, taught.checksum]
         elif namespace == TRAINED:
             _require_unseen(connection, loaded[namespace, name], dataset)
     training_sets = sorted({name for v in request.variants for name in _trained_on_whole(v)})
-    if request.variants[0].trains_once:
+    if load_label_map(connection, dataset.id).style == OWN_TEXT:
+        for name in training_sets:
+            report_words_not_tagged(connection, loaded[DATASET, name], dataset, lexicon)
+        training_sets = []  # there is no score to flatter
+    elif request.variants[0].trains_once:
         training_sets = [
             name for name in training_sets if _may_leak(connection, loaded[DATASET, name], dataset)
         ]
@@ -118,13 +137,19 @@ def _describe_runs(
     for variant in request.variants:
         signed = {
             "code": code,
-            "libraries": needs.removeprefix(code).split(),
+            "libraries": code_needed.removeprefix(code).split(),
             "params": asdict(variant),
             "inventory": [inventory, lexicon.checksum],
             "resources": {use: loaded[name].checksum for use, name in variant.resources.items()},
             "dataset": dataset.checksum,
             "pos": scored.pos,
         }
+        if others := {
+            use: other_inventories[name]
+            for use, (namespace, name) in variant.resources.items()
+            if namespace == DATASET and name in other_inventories
+        }:
+            signed["other_inventories"] = others
         if _trained_on_whole(variant) & overlapping:
             signed["left_out_of_training"] = dataset.checksum
         inputs = [_input_run(connection, run_id, scored) for run_id in variant.input_runs]
@@ -145,12 +170,6 @@ def _describe_runs(
             }
         )
     return rows
-
-
-def _require_teachable(connection: Connection, training: Resource, inventory: str) -> None:
-    require_gold(connection, training.id, "learn from")
-    if (its_inventory := inventory_of(connection, training.id)) != inventory:
-        raise UsageError(f"{training.name} has the senses of {its_inventory}, not of {inventory}")
 
 
 def _require_unseen(connection: Connection, model: Resource, scored: Resource) -> None:

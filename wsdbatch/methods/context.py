@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wsdbatch.inventories.words import Word
+from wsdbatch.inventories.words import OTHER_POS, Word
 from wsdbatch.text.instances import Instance, Token
 from wsdbatch.text.lexicon import Lexicon
 
@@ -11,8 +11,22 @@ from wsdbatch.text.lexicon import Lexicon
 def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int) -> list[Word]:
     """The distinct content words among the nearest `window` on each side, in order of text.
 
-    Stop words, words that WordNet lacks and the target's own lemma are not content.
+    Stop words, words that a wordnet lacks and the target's own lemma are not content.
     """
+    left, right = _sides(instance, lexicon, reach, window)
+    return list(dict.fromkeys(left + right))
+
+
+def distances(instance: Instance, lexicon: Lexicon, reach: int, window: int) -> dict[str, int]:
+    """The lemmas of the same words, with how many content words away each comes nearest."""
+    left, right = _sides(instance, lexicon, reach, window)
+    farthest_first = sorted([*enumerate(left[::-1], 1), *enumerate(right, 1)], reverse=True)
+    return {word.lemma: distance for distance, word in farthest_first}
+
+
+def _sides(
+    instance: Instance, lexicon: Lexicon, reach: int, window: int
+) -> tuple[list[Word], list[Word]]:
     excluded = instance.word.lemma, instance.phrase.lemma
 
     def content(sentences: Iterable[tuple[Token, ...]]) -> list[Word]:
@@ -21,7 +35,7 @@ def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int)
     before = instance.before[max(len(instance.before) - reach, 0) :]
     left = content([*before, instance.sentence[: instance.position]])
     right = content([instance.sentence[instance.position + 1 :], *instance.after[:reach]])
-    return list(dict.fromkeys(left[-window:] + right[:window]))
+    return left[-window:], right[:window]
 
 
 @lru_cache(maxsize=2**16)
@@ -32,5 +46,8 @@ def _content(tokens: tuple[Token, ...], lexicon: Lexicon) -> list[Word]:
 
 @lru_cache(maxsize=2**17)
 def _as_content(token: Token, lexicon: Lexicon) -> Word | None:
-    is_content = token.lemma not in lexicon.stop_words and lexicon.inventory.senses(token.word)
-    return token.word if is_content else None
+    if lexicon.inventory.is_dictionary:
+        is_known = token.pos != OTHER_POS and lexicon.language.may_be_target(token.lemma)
+    else:
+        is_known = bool(lexicon.inventory.senses(token.word))
+    return token.word if is_known and token.lemma not in lexicon.stop_words else None

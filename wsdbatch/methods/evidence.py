@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+NO_EXAMPLES = "the training set has no example of this word"
+
 
 @dataclass(frozen=True)
 class Evidence:

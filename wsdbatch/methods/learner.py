@@ -10,7 +10,7 @@ import numpy as np
 
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.evidence import Answer, Evidence, Reason, require_one_each
+from wsdbatch.methods.evidence import NO_EXAMPLES, Answer, Evidence, Reason, require_one_each
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, NONE, parameter
 from wsdbatch.methods.stages import Stage, Unit
@@ -76,15 +76,18 @@ class Learner(Method):
             rows_of_model[self._model_name(instance)].append(row)
 
         answers = {}
+        has_own_labels = TRAIN in self.resources and workspace.has_own_labels(TRAIN)
         for names in _batches(list(rows_of_model)):
             for name, model in zip(names, _load(names, workspace), strict=True):
                 rows = rows_of_model[name]
                 evidence = self.predict(model, [instances[row] for row in rows], workspace)
                 require_one_each(evidence, rows, "predict")
-                senses = workspace.lexicon.inventory.keys(name.word)
                 seen = model[_LABELS_SEEN].tolist()
+                senses = seen if has_own_labels else workspace.lexicon.inventory.keys(name.word)
                 for row, weighed in zip(rows, evidence, strict=True):
-                    answers[row] = self.decide(weighed, senses)._replace(labels_seen=seen)
+                    answer = self.decide(weighed, senses)._replace(labels_seen=seen)
+                    is_unknown = has_own_labels and not seen
+                    answers[row] = answer._replace(reason=NO_EXAMPLES) if is_unknown else answer
                 workspace.progress()
         return [answers[row] for row in range(len(instances))]
 

@@ -3,21 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained
-from wsdbatch.methods.context import context_words
+from wsdbatch.methods.context import context_words, distances
 from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.parameters import parameter
 from wsdbatch.similarity.measures import (
     DEFAULT_MEASURE,
     GLOSS_MEASURES,
     MEASURES,
+    Matrix,
     best_of_words,
     load_measure,
+    measure_needs,
     shared_words,
 )
 from wsdbatch.text.instances import Instance
+from wsdbatch.text.lexicon import Lexicon
 
 SHARED_SHOWN = 4
 
@@ -34,9 +39,7 @@ class SimilarityMethod(Untrained):
 
     @property
     def needs(self) -> set[Feature]:
-        if self.measure in GLOSS_MEASURES:
-            return super().needs | {Feature.GLOSSES}
-        return super().needs | {Feature.GRAPH, Feature.FREQUENCIES}
+        return super().needs | measure_needs(self.measure)
 
     def confidence(self, scores: Mapping[str, float], label: str) -> float | None:
         return share_of_total(scores, label)
@@ -56,15 +59,18 @@ class Lesk(SimilarityMethod):
     def score(
         self, word: Word, instances: Sequence[Instance], resources: Resources
     ) -> list[Evidence]:
-        lexicon = resources.lexicon
+        lexicon, inventory = resources.lexicon, resources.lexicon.inventory
+        keys = inventory.keys(word)
+        if inventory.is_dictionary:
+            supports = (self._fits(one, lexicon)[1].sum(axis=1) for one in instances)
+            return [Evidence.from_support(keys, support) for support in supports]
         contexts = [context_words(one, lexicon, self.sentences, self.window) for one in instances]
         column = {other: i for i, other in enumerate(set().union(*contexts))}
         similarity = best_of_words(
             load_measure(lexicon, self.measure),  # so few pairs are quicker computed than cached
-            lexicon.inventory.synsets_of(word),
-            [lexicon.inventory.synsets_of(other) for other in column],
+            inventory.synsets_of(word),
+            [inventory.synsets_of(other) for other in column],
         )
-        keys = resources.lexicon.inventory.keys(word)
         return [
             Evidence.from_support(keys, similarity[:, [column[c] for c in context]].sum(axis=1))
             for context in contexts
@@ -72,12 +78,16 @@ class Lesk(SimilarityMethod):
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
         """Each context word, with the words that the two senses' glosses share."""
-        inventory, measure = (
-            resources.lexicon.inventory,
-            load_measure(resources.lexicon, self.measure),
-        )
-        found = []
-        for other in context_words(instance, resources.lexicon, self.sentences, self.window):
+        lexicon, inventory = resources.lexicon, resources.lexicon.inventory
+        if inventory.is_dictionary:
+            lemmas, fits = self._fits(instance, lexicon)
+            return [
+                Reason(key, lemma, amount)
+                for key, row in zip(inventory.keys(instance.phrase), fits.tolist(), strict=True)
+                for lemma, amount in zip(lemmas, row, strict=True)
+            ]
+        found, measure = [], load_measure(lexicon, self.measure)
+        for other in context_words(instance, lexicon, self.sentences, self.window):
             synsets = inventory.synsets_of(other)
             for sense in inventory.senses(instance.phrase):
                 (scores,) = measure([sense.synset], synsets)
@@ -86,3 +96,11 @@ class Lesk(SimilarityMethod):
                 what = f"{other.lemma} ({shown})" if shown else other.lemma
                 found.append(Reason(sense.key, what, float(scores.max())))
         return found
+
+    def _fits(self, instance: Instance, lexicon: Lexicon) -> tuple[list[str], Matrix]:
+        """A dictionary lacks the context's words, so each is matched with the definitions."""
+        from wsdbatch.similarity.definitions import fits  # numba is slow to import
+
+        near = distances(instance, lexicon, self.sentences, self.window)
+        senses = lexicon.inventory.senses(instance.phrase)
+        return list(near), fits(senses, list(near), lexicon) / np.array(list(near.values()))

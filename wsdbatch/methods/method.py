@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
-from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
 from wsdbatch.methods.parameters import NONE, RUNS, parameter, parameters_of
@@ -47,6 +46,9 @@ class Method(ABC):
     # Whether one long training serves every data set. It is then not done again for one that has
     # no gold senses, or that shares a few short sentences with the training set by coincidence.
     trains_once: ClassVar[bool] = False
+    # Whether it learns the synsets of its training set's inventory, rather than senses of words.
+    # It can then answer in any linked inventory, of any language.
+    learns_synsets: ClassVar[bool] = False
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     # Parameters that no stage depends on. Runs that differ only in these share their artifacts.
@@ -58,6 +60,11 @@ class Method(ABC):
     def of(cls, **values: Any) -> Self:
         """The method with these values, and with its recipe's for the rest."""
         return cls(**{**cls.recipes.get(values.get("recipe", ""), {}), **values})
+
+    @classmethod
+    def defaults_for(cls, inventory: Inventory) -> Mapping[str, Any]:
+        """Values that stand in for the defaults, where those do not suit an inventory."""
+        return {}
 
     @classmethod
     def missing(cls) -> str | None:
@@ -148,13 +155,7 @@ class Method(ABC):
             certain = {senses[0]: 1.0}
             return Answer(senses[0], scores=certain, confidence=self.confidence(certain, senses[0]))
         if not senses:
-            return Answer(None, reason="not in WordNet with this part of speech")
+            return Answer(None, reason="not in the inventory with this part of speech")
         if self.backoff == "first-sense":
             return Answer(senses[0], backed_off=True, details=details)
         return Answer(None, reason="no evidence", details=details)
-
-
-def require_needs(method: Method | OfflineMethod, name: str, inventory: Inventory) -> None:
-    if lacking := sorted(method.needs - inventory.features):
-        problem = f"with these parameters, {name} needs {' and '.join(lacking)}"
-        raise UsageError(f"{problem}, which the inventory {inventory.name} does not have")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from wsdbatch.inventories.words import Word
+from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.methods.workspace import Workspace
 from wsdbatch.text.instances import Example, Instance
 
@@ -47,13 +47,13 @@ class TrainingData:
 
         Otherwise they are the inventory's senses, and any labels seen that are the user's own.
         """
-        main = self._main.get(word, [])
+        main = self._main.get(word) or self._main.get(Word(word.lemma, UNKNOWN_POS), [])
         if folds:
             main = [example for example in main if fold_of(example.instance, folds) != fold]
         candidates = sorted({label for example in main for label in example.labels})
         if not self._is_sample:
-            users_labels = [label for label in candidates if not self._inventory.word_of(label)]
-            candidates = self._inventory.keys(word) + users_labels
+            keys, word_of = self._inventory.keys(word), self._inventory.word_of
+            candidates = keys + [one for one in candidates if not (one in keys or word_of(one))]
         examples = {TRAIN: _with_labels(main, candidates)}
         for parameter, of_word in self._others.items():
             more = [e for related in self._words_of(candidates) for e in of_word.get(related, [])]

@@ -66,10 +66,17 @@ class Workspace(Resources, Protocol):
         """The labelled instances of the data set that a parameter names, in order of word.
 
         Those that the run is scored on are left out, unless it cross-validates on that set.
+        Labels that were given with no part of speech hold for each, and their words have none.
         """
 
     def is_lexical_sample(self, parameter: str) -> bool:
         """Whether that data set has labels of its own for each of its words."""
+
+    def has_own_labels(self, parameter: str) -> bool:
+        """Whether its labels are no senses of its inventory, which answers must then leave out."""
+
+    def lexicon_of(self, parameter: str) -> Lexicon:
+        """That data set's own."""
 
     def artifact(
         self, kind: str, *, across_datasets: bool = False, made_from: Sequence[str] = ()

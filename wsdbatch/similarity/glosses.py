@@ -91,7 +91,7 @@ def build_table(lexicon: Lexicon, measure: str) -> GlossTable:
         """`word#pos#n`, by which related definitions are ordered."""
         target, lemma_index = link
         lemma = synsets[target].lemmas[lemma_index]
-        return f"{lemma}#{synsets[target].pos}#{numbers[lemma.lower(), target]}"
+        return f"{lemma}#{synsets[target].pos}#{numbers.get((lemma.lower(), target))}"
 
     def segments(synset: Synset) -> Iterator[tuple[int, list[int]]]:
         yield DEFINITION, definitions[synset.id]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.errors import UnknownNameError
+from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.inventories.words import Word
 from wsdbatch.text.lexicon import Lexicon
 
@@ -24,10 +25,18 @@ DEFAULT_MEASURE = MEASURES[0]
 VERSION = 2  # raise it whenever a score changes: signatures, tables and cached scores carry it
 
 
+def measure_needs(name: str) -> set[Feature]:
+    """What an inventory must have for it."""
+    return {Feature.GLOSSES} if name in GLOSS_MEASURES else {Feature.GRAPH, Feature.SYNSET_COUNTS}
+
+
 @cache
 def load_measure(lexicon: Lexicon, name: str) -> Measure:
     if name not in MEASURES:
         raise UnknownNameError("measure", name, MEASURES)
+    require_needs(measure_needs(name), name, lexicon.inventory)
+    if lexicon.of_glosses is not lexicon:
+        return load_measure(lexicon.of_glosses, name)
     from wsdbatch.similarity import glosses, information, lesk, vectors  # numba is slow to import
 
     if name not in GLOSS_MEASURES:

@@ -44,7 +44,9 @@ def build_bags(lexicon: Lexicon) -> Bags:
 
     def counts(columns_of: Callable[[Synset], Iterable[int | None]]) -> sparse.csr_array:
         cells = [(r, c) for r, s in enumerate(synsets) for c in columns_of(s) if c is not None]
-        return sparse.csr_array((np.ones(len(cells), np.float32), np.array(cells, np.int32).T))
+        places = np.array(cells, np.int32).reshape(-1, 2).T
+        shape = len(synsets), places[1].max(initial=0) + 1
+        return sparse.csr_array((np.ones(len(cells), np.float32), places), shape)
 
     definitions = counts(
         lambda s: map(column, [*tokenise(s.definition), *map(str.lower, s.lemmas)])
@@ -70,7 +72,7 @@ def build_bags(lexicon: Lexicon) -> Bags:
 class GlossVector:
     def __init__(self, bags: Bags) -> None:
         self._bags = bags
-        self._vocabulary_size = int(bags.words.max()) + 1
+        self._vocabulary_size = int(bags.words.max(initial=0)) + 1
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
         synsets, starts, words, weights, _ = self._bags
@@ -78,6 +80,10 @@ class GlossVector:
             synsets.searchsorted(np.asarray(s, np.int32)) for s in (rows, columns)
         )
         return _dot_products(at_rows, at_columns, starts, words, weights, self._vocabulary_size)
+
+    def bags(self, synsets: Sequence[int]) -> sparse.csr_array:
+        """A row for each."""
+        return self._matrix[self._bags.synsets.searchsorted(np.asarray(synsets, np.int32))]
 
     def shared_words(self, first: int, second: int) -> list[str]:
         """The words of both bags, those that add most to the score first."""
@@ -89,6 +95,10 @@ class GlossVector:
         )
         order = np.argsort(-weights[first_bag][here] * weights[second_bag][there])
         return [self._words[word] for word in shared[order]]
+
+    @cached_property
+    def _matrix(self) -> sparse.csr_array:
+        return sparse.csr_array((self._bags.weights, self._bags.words, self._bags.starts))
 
     @cached_property
     def _words(self) -> list[str]:

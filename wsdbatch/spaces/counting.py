@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, islice
 from itertools import count as counter
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from scipy import sparse
 
 from wsdbatch.errors import WsdError
 from wsdbatch.spaces.recipe import Recipe
-from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.text.language import Language
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Puts ASCII letters in lower case, and a space for any ASCII character that cannot be in a word.
@@ -37,7 +37,7 @@ class Shard(NamedTuple):
         return np.bincount(self.tokens[self.tokens >= 0], minlength=len(self.lemmas))
 
 
-def lemmatise(text: str, lexicon: Lexicon) -> Shard:
+def lemmatise(text: str, language: Language) -> Shard:
     """The text is cut as bytes, which is quick, and each distinct piece is then looked at once."""
     spaced = text.encode().translate(_SPACING).replace(b"\n\n", b" %b " % _DOCUMENT)
     # A line at a time: a million pieces at once would not stay in the processor's cache.
@@ -45,7 +45,7 @@ def lemmatise(text: str, lexicon: Lexicon) -> Shard:
     pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {_LINE: 0, _DOCUMENT: 1})
     in_text = np.fromiter(map(pieces.__getitem__, chain.from_iterable(lines)), np.int32)
     lemmas: dict[str, int] = defaultdict(counter().__next__)
-    found = list(map(_lemma_finder(lexicon), islice(pieces, 2, None)))
+    found = list(map(_lemma_finder(language), islice(pieces, 2, None)))
     numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
     sizes = [1, 1, *map(len, found)]  # a piece may hold no content word, or several
     return Shard(
@@ -64,15 +64,15 @@ def _concatenate_lists(
     return items[np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(lengths.sum())]
 
 
-@cache
-def _lemma_finder(lexicon: Lexicon) -> Callable[[bytes], tuple[str, ...]]:
+@lru_cache(maxsize=2)
+def _lemma_finder(language: Language) -> Callable[[bytes], tuple[str, ...]]:
     @lru_cache(maxsize=2**19)
     def lemmas_in(piece: bytes) -> tuple[str, ...]:
         if piece.isalpha():  # as most are
-            lemma = lexicon.language.content_lemma(piece.decode())
+            lemma = language.content_lemma(piece.decode())
             return (lemma,) if lemma else ()
         forms = _WORD.findall(unicodedata.normalize("NFKC", piece.decode()).lower())
-        return tuple(filter(None, map(lexicon.language.content_lemma, forms)))
+        return tuple(filter(None, map(language.content_lemma, forms)))
 
     return lemmas_in
 

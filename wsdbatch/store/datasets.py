@@ -1,6 +1,6 @@
 """Data sets in the database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -17,12 +17,14 @@ from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.datasets.fingerprints import fingerprints
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE, OWN_TEXT, LabelMap
 from wsdbatch.errors import UsageError
-from wsdbatch.inventories.base import Inventory
+from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.tables import datasets, instances, places, sentences
+
+_ANY_POS = "any_pos"
 
 
 def save_dataset(
@@ -46,10 +48,20 @@ def save_dataset(
     connection.execute(text("analyze instances, sentences"))
     # Runs can be compared only if their checksums are equal, so these names must never change.
     labelling = {"style": label_map.style, "spelling": label_map.labels, "groups": label_map.groups}
-    checksum = sign([dataset.sentences, dataset.targets, labelling, *dataset.offsets.values()])
+    any_pos = {_ANY_POS: True} if dataset.teaches_any_pos else {}
+    contents = [dataset.sentences, dataset.targets, labelling | any_pos, *dataset.offsets.values()]
     summary = dataset.summary(inventory)
-    resources.complete(connection, dataset_id, checksum, summary)
+    resources.complete(connection, dataset_id, sign(contents), summary | any_pos)
     return summary
+
+
+def has_own_labels(details: Mapping[str, Any]) -> bool:
+    """Whether a data set's labels are mostly its makers' own, and not its inventory's."""
+    return bool(2 * details["unreachable_instances"] > details["instances"])
+
+
+def teaches_any_pos(details: Mapping[str, Any]) -> bool:
+    return _ANY_POS in details
 
 
 def _instance_rows(
@@ -62,11 +74,12 @@ def _instance_rows(
         _document_numbers(dataset),
         strict=True,
     )
+    is_ordered = Feature.SENSE_ORDER in inventory.features
     in_word_order = sorted(facts, key=lambda fact: (fact[0].word.pos, fact[0].word.lemma))
     for number, (target, senses, its_fingerprints, document) in enumerate(in_word_order):
         id_, item, word, sentence, position, gold = target
         is_right = [sense in gold for sense in senses]
-        gold_is_first = any(is_right[:1]) if gold else None
+        gold_is_first = any(is_right[:1]) if gold and is_ordered else None
         chance = sum(is_right) / max(len(senses), 1)
         yield (
             *(dataset_id, number, id_, item, *word, sentence, position, gold),
@@ -110,6 +123,11 @@ def present_parts_of_speech(
     if not present:
         raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(wanted)}")
     return [pos for pos in PARTS_OF_SPEECH if pos in present]
+
+
+def lemmas_in(connection: Connection, dataset_id: int) -> set[str]:
+    query = select(instances.c.lemma).distinct().where(instances.c.dataset_id == dataset_id)
+    return set(connection.scalars(query))
 
 
 def word_ranges(connection: Connection, dataset_id: int, pos: Sequence[str]) -> list[range]:

@@ -11,7 +11,7 @@ from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 from wsdbatch.store.datasets import load_label_map
 from wsdbatch.store.queries import RowStream, stream
 from wsdbatch.store.runs import not_done, runs_of_jobs
-from wsdbatch.store.tables import answers
+from wsdbatch.store.tables import answers, instances
 
 
 class Breakdown(NamedTuple):
@@ -67,6 +67,8 @@ def job_results(
         runs = only_finished(runs)
     if by == "seen":
         runs = _only(runs, partial(_was_trained, connection), _not_trained, UsageError)
+    if by == "first":
+        runs = _only(runs, partial(_has_first_senses, connection), _no_first_senses, UsageError)
     if by == "grain" and not all(load_label_map(connection, r.dataset_id).groups for r in runs):
         notice("A data set that has no sense map has fine scores only")
     return stream(connection, sql, runs=[run.id for run in runs])
@@ -94,6 +96,15 @@ def _only(
     for run in left_out:
         notice(f"Left out: {why_not(run)}")
     return wanted
+
+
+def _has_first_senses(connection: Connection, run: Any) -> bool:
+    first_instance = select(instances.c.gold_is_first).filter_by(dataset_id=run.dataset_id).limit(1)
+    return connection.scalar(first_instance) is not None
+
+
+def _no_first_senses(run: Any) -> str:
+    return f"run {run.id} is on text with no gold senses, or its inventory has no sense order"
 
 
 def _was_trained(connection: Connection, run: Any) -> bool:

@@ -21,6 +21,7 @@ class Origin(NamedTuple):
     training: str  # a signature of all that the training depended on
     learnt_from: list[str]  # the checksums of data sets
     left_out: str | None  # the checksum of a data set whose instances were not learnt from
+    inventory: str  # the name of that of its training set
 
 
 def find_by_training(connection: Connection, training: str) -> Resource | None:

@@ -29,6 +29,12 @@ RUNS = f"""
 """
 # The inventory's key for an answer, where its data set has another label for that sense.
 KEY_OF_ANSWER = "select min(key) from jsonb_each_text(datasets.labels) where value = label"
+# A key may mean something only with its word, as a dictionary's do, or be of a longer phrase.
+_SENSES_WITH_KEY = "select synset from senses where inventory = runs.inventory and key = chosen.key"
+SYNSET_OF_ANSWER = f"""coalesce(
+    ({_SENSES_WITH_KEY} and lemma = instances.lemma order by pos <> instances.pos limit 1),
+    ({_SENSES_WITH_KEY} limit 1)
+)"""
 # The instances of a chunk. What its numbers count depends on the unit of its stage.
 COUNTED_BY_UNIT = {
     "instance": "number",
@@ -115,12 +121,9 @@ VIEWS = {
         join datasets on datasets.dataset_id = runs.dataset_id
         join instances on (instances.dataset_id, number) = (runs.dataset_id, answers.instance)
         left join places on (places.dataset_id, places.instance) = (runs.dataset_id, number)
-        left join lateral (
-            select gloss, synsets.name
-            from senses join synsets on (synsets.inventory, id) = (senses.inventory, synset)
-            where senses.inventory = runs.inventory and key = coalesce(({KEY_OF_ANSWER}), label)
-            limit 1
-        ) as meaning on true
+        cross join lateral (select coalesce(({KEY_OF_ANSWER}), label) as key offset 0) as chosen
+        left join synsets as meaning
+            on meaning.inventory = runs.inventory and meaning.id = {SYNSET_OF_ANSWER}
         """,
     ),
     "candidate_scores": (

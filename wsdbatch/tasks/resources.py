@@ -22,7 +22,7 @@ from wsdbatch.similarity.measures import (
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import artifacts, resources
 from wsdbatch.store.artifacts import ArtifactName
-from wsdbatch.store.datasets import load_label_map
+from wsdbatch.store.datasets import inventory_of, load_label_map
 from wsdbatch.store.encoders import StoredEncoder, encoder_folder
 from wsdbatch.store.files import fetch_files
 from wsdbatch.store.inventories import INVENTORY, load_lexicon
@@ -58,6 +58,7 @@ class StoredResources:
         self.similarities = SimilarityCache(self.connection, inventory)
         self.resource = cache(self._find)
         self.label_map = cache(partial(load_label_map, self.connection))
+        self.lexicon_of = cache(self._lexicon_of)
         self._encoder = cache(self._open_encoder)
 
     def __enter__(self) -> Self:
@@ -75,6 +76,10 @@ class StoredResources:
     @cached_property
     def lexicon(self) -> Lexicon:
         return load_lexicon(self.connection, self.resource(INVENTORY, self._inventory))
+
+    def _lexicon_of(self, dataset_id: int) -> Lexicon:
+        name = inventory_of(self.connection, dataset_id)
+        return load_lexicon(self.connection, self.resource(INVENTORY, name))
 
     def measure(self, name: str) -> Measure:
         measure = load_measure(self.lexicon, name)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from wsdbatch.common.checksums import sign
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.registry import method_class
+from wsdbatch.methods.training import TRAIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +31,27 @@ class Run:
         """Whether some training instances are also scored, and must be left out."""
         return "left_out_of_training" in self.signed
 
+    @property
+    def inventory_of_stages(self) -> list[str]:
+        """The name and checksum of the one that it learns in."""
+        others = self.signed.get("other_inventories", {}) if self.method.learns_synsets else {}
+        named: list[str] = others.get(TRAIN, self.signed["inventory"])
+        return named
+
     def artifact_signature(self, across_datasets: bool) -> str:
         """Its signature, less all that the artifact does not depend on."""
-        scored = {"dataset": None, "pos": None} if across_datasets else {}
-        return sign(self.signed | {"params": self._params_of_stages} | scored)
+        scored: dict[str, Any] = {}
+        if across_datasets:
+            scored = {"dataset": None, "pos": None, "inventory": self.inventory_of_stages}
+        signed = self.signed | {"params": self._params_of_stages} | scored
+        if self.method.learns_synsets and across_datasets:
+            signed.pop("other_inventories", None)
+        return sign(signed)
 
     def signature_of(self, parameters: Sequence[str]) -> str:
         """Of the code, the inventory and these parameters alone."""
         values = asdict(self.method) | self.signed["resources"]
-        common = [self.signed[part] for part in ("code", "libraries", "inventory")]
+        common = [self.signed["code"], self.signed["libraries"], self.inventory_of_stages]
         return sign([common, {name: values[name] for name in parameters}])
 
     @property
@@ -46,7 +59,7 @@ class Run:
         """It is the same on any machine, whatever its libraries and its names for resources."""
         values = self._params_of_stages | self.signed["resources"]
         left_out = self.signed.get("left_out_of_training")
-        return sign([self.signed["code"], self.signed["inventory"], values, left_out])
+        return sign([self.signed["code"], self.inventory_of_stages, values, left_out])
 
     @property
     def _params_of_stages(self) -> dict[str, Any]:

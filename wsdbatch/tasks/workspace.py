@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -12,7 +13,8 @@ from wsdbatch.catalogue import local_copies
 from wsdbatch.common import settings
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE, LabelMap
 from wsdbatch.errors import TryLater, WsdError
-from wsdbatch.inventories.words import Word
+from wsdbatch.inventories.conversion import counterpart
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word
 from wsdbatch.methods.evidence import Answer
 from wsdbatch.methods.parameters import DATASET, TRAINED
 from wsdbatch.methods.training import TRAIN
@@ -24,7 +26,9 @@ from wsdbatch.store import artifacts, resources, trained
 from wsdbatch.store.answers import load_answers
 from wsdbatch.store.artifacts import ArtifactName
 from wsdbatch.store.database import lock
+from wsdbatch.store.datasets import has_own_labels, teaches_any_pos
 from wsdbatch.store.instances import load_words
+from wsdbatch.store.resources import Resource
 from wsdbatch.store.runs import find_run, not_done, settle
 from wsdbatch.store.tables import job_resources
 from wsdbatch.tasks.resources import StoredResources
@@ -91,12 +95,26 @@ class RunWorkspace:
         run, dataset_id = self._run, self._dataset_id(parameter)
         leaves_out = run.overlaps_training and parameter != run.method.cross_validated
         not_in = run.dataset_id if leaves_out else None
+        is_any_pos = teaches_any_pos(self._dataset(parameter).details)
+        if is_any_pos and words is not None:
+            words = {Word(lemma, pos) for lemma, _ in words for pos in PARTS_OF_SPEECH}
         loaded = load_words(self._shared.connection, dataset_id, words, reach, not_in)
-        key_of = self._shared.label_map(dataset_id).key_of
-        return [Example(instance, tuple(map(key_of, labels))) for instance, labels in loaded]
+        if is_any_pos:
+            loaded = [Example(_without_pos(instance), labels) for instance, labels in loaded]
+        keys_of = cache(partial(self._keys_of, parameter))
+        return [Example(instance, keys_of(instance.word, labels)) for instance, labels in loaded]
 
     def is_lexical_sample(self, parameter: str) -> bool:
-        return self._shared.label_map(self._dataset_id(parameter)).style == LEXICAL_SAMPLE
+        """A dictionary lists a word's labels, so its examples need not."""
+        is_sample = self._shared.label_map(self._dataset_id(parameter)).style == LEXICAL_SAMPLE
+        is_listed = self.lexicon_of(parameter).inventory.is_dictionary
+        return (is_sample and not is_listed) or self.has_own_labels(parameter)
+
+    def has_own_labels(self, parameter: str) -> bool:
+        return has_own_labels(self._dataset(parameter).details)
+
+    def lexicon_of(self, parameter: str) -> Lexicon:
+        return self._shared.lexicon_of(self._dataset_id(parameter))
 
     def artifact(
         self, kind: str, *, across_datasets: bool = False, made_from: Sequence[str] = ()
@@ -116,7 +134,9 @@ class RunWorkspace:
         datasets = [use for use, (kind, _) in run.method.resources.items() if kind == DATASET]
         learnt_from = [run.signed["resources"][use] for use in datasets]
         left_out = run.signed.get("left_out_of_training")
-        origin = trained.Origin(run.method_name, signature, learnt_from, left_out)
+        origin = trained.Origin(
+            run.method_name, signature, learnt_from, left_out, run.inventory_of_stages[0]
+        )
         with self._writing() as connection:
             lock(connection, f"{TRAINED} {name}")
             if not (model := trained.find_by_training(connection, signature)):
@@ -152,7 +172,8 @@ class RunWorkspace:
         """The scored set's. Between two lexical samples, labels stay as they were learnt."""
         scored = self._shared.label_map(self._run.dataset_id)
         is_trained_on_sample = TRAIN in self._run.method.resources and self.is_lexical_sample(TRAIN)
-        if is_trained_on_sample and scored.style == LEXICAL_SAMPLE:
+        is_alike = is_trained_on_sample and self.lexicon_of(TRAIN) is self.lexicon
+        if is_alike and scored.style == LEXICAL_SAMPLE:
             training = self._shared.label_map(self._dataset_id(TRAIN))
             return LabelMap(scored.style, {**scored.labels, **training.labels}, scored.groups)
         return scored
@@ -165,8 +186,21 @@ class RunWorkspace:
             yield connection
             leases.note_checkpoint(connection, lease, self._shared.share_done, has_new_work=False)
 
+    def _keys_of(self, parameter: str, word: Word, labels: Sequence[str]) -> tuple[str, ...]:
+        """In the run's inventory, less any that it lacks."""
+        keys = tuple(map(self._shared.label_map(self._dataset_id(parameter)).key_of, labels))
+        source, target = self.lexicon_of(parameter).inventory, self.lexicon.inventory
+        if source is target or self._run.method.learns_synsets or self.has_own_labels(parameter):
+            return keys
+        known = filter(None, (source.sense_for(word, key) for key in keys))
+        senses = (counterpart(sense, source, target) for sense in known)
+        return tuple(sense.key for sense in senses if sense)
+
+    def _dataset(self, parameter: str) -> Resource:
+        return self._shared.resource(*self._run.method.resources[parameter])
+
     def _dataset_id(self, parameter: str) -> int:
-        return self._shared.resource(*self._run.method.resources[parameter]).id
+        return self._dataset(parameter).id
 
     def _open_artifact(
         self, kind: str, across_datasets: bool, parameters: Sequence[str]
@@ -183,6 +217,10 @@ class RunWorkspace:
         title = " ".join([run.method_name, *(resource.name for resource in made_from)])
         name = ArtifactName(kind, signature, title, [resource.id for resource in made_from])
         return StoredArtifact(self._shared, name, run.id, self._lease)
+
+
+def _without_pos(instance: Instance) -> Instance:
+    return replace(instance, word=Word(instance.word.lemma, UNKNOWN_POS))
 
 
 def _held(lease: Lease | None) -> Lease:

@@ -17,6 +17,15 @@ class Token(NamedTuple):
         return Word(self.lemma, self.pos)
 
 
+class Tagged(NamedTuple):
+    """A token at its place in a document's text."""
+
+    start: int
+    stop: int
+    token: Token
+    tag: str  # of the Penn Treebank; empty if unknown
+
+
 class Sentence(NamedTuple):
     tokens: tuple[Token, ...]
     passage: int  # the paragraph or text that it is part of; no context reaches outside it

@@ -1,7 +1,7 @@
 """An inventory together with the language that its words are in."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +12,37 @@ from wsdbatch.common import settings
 from wsdbatch.errors import UsageError
 from wsdbatch.files.writing import written_whole
 from wsdbatch.inventories.base import Feature, Inventory
+from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.inventories.opening import open_inventory
-from wsdbatch.text.english import English
+from wsdbatch.text.english.language import English
 from wsdbatch.text.language import Language
 
-LANGUAGES: dict[str, Callable[[Inventory, Path], Language]] = {"en": English}
+STOP_WORDS = "stop_words.txt"  # in the folder of an imported inventory
 
 
 class Lexicon:
-    """`folder` has the files of both, and is named after their checksum."""
+    """`folder` has the files of both, and is named after their checksum.
 
-    def __init__(self, inventory: Inventory, language: Language, folder: Path) -> None:
+    `base` is WordNet 3.0's, on which every imported inventory rests.
+    """
+
+    def __init__(
+        self, inventory: Inventory, language: Language, folder: Path, base: "Lexicon | None" = None
+    ) -> None:
         self.inventory = inventory
         self.language = language
         self.folder = folder
         self.checksum = folder.name
+        self.base = base or self
+
+    @cached_property
+    def of_glosses(self) -> "Lexicon":
+        """The same synsets with the language of their glosses: English, if they are borrowed."""
+        if not self.inventory.has_own_synsets:
+            return self.base
+        if self.inventory.borrows and self.language is not self.base.language:
+            return Lexicon(self.inventory, self.base.language, self.folder, self.base)
+        return self
 
     @property
     def wordnet(self) -> Inventory:
@@ -61,6 +77,16 @@ def lexicon_folder(checksum: str) -> Path:
 
 
 @cache
-def open_lexicon(name: str, folder: Path) -> Lexicon:
-    inventory = open_inventory(name, folder)
-    return Lexicon(inventory, LANGUAGES[inventory.language](inventory, folder), folder)
+def open_lexicon(name: str, folder: Path, base: Lexicon | None = None) -> Lexicon:
+    inventory = open_inventory(name, folder, base.inventory if base else None)
+    language: Language
+    if base is None:
+        language = English(inventory, inventory, folder)
+    elif inventory.language == ENGLISH:
+        language = English(inventory, base.inventory, base.folder)
+    else:
+        from wsdbatch.text.other_languages import OtherLanguage  # slow to import
+
+        stop_words = (folder / STOP_WORDS).read_text("utf-8").split()
+        language = OtherLanguage(inventory.language, stop_words, inventory, base.inventory)
+    return Lexicon(inventory, language, folder, base)

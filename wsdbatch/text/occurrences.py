@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word
-from wsdbatch.text.instances import Instance, Sentence, Target, in_context
+from wsdbatch.text.instances import Instance, Sentence, Tagged, Target, in_context
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.targets import (
-    Tagged,
     is_content,
     join,
     joined_text,
-    plain_form,
     plain_sentences,
     with_phrases,
     written_words,
@@ -30,7 +28,8 @@ def occurrences(
     word: str, pos: str | None, text: str, lexicon: Lexicon, reach: int
 ) -> list[Occurrence]:
     """Wherever the text has the word as it is written or, failing that, in any form."""
-    forms = [plain_form(m[0]).lower() for m in written_words(word.replace("_", " "), lexicon)]
+    written = written_words(word.replace("_", " "), lexicon)
+    forms = [lexicon.language.plain_form(match[0]).lower() for match in written]
     tagged = list(plain_sentences(text, lexicon))
     for exactly in (True, False) if forms else ():
         sentences, chosen = [], set()

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from wsdbatch.inventories.words import (
-    OTHER_POS,
     PARTS_OF_SPEECH,
     UNKNOWN_POS,
     Word,
@@ -14,14 +13,7 @@ from wsdbatch.inventories.words import (
 from wsdbatch.text.instances import Instance, Token
 from wsdbatch.text.lexicon import Lexicon
 
-# Clitics are split off as in the Penn Treebank, on which the tagger was trained.
-TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*|\S", re.I)  # noqa: RUF001
 _ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|St|Prof|Sen|Rep|Gov|Gen|Co|Corp|Inc|vs|\w(\.\w)+")
-_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}
-
-
-def in_full(form: str) -> str:
-    return _CLITICS.get(form.lower(), form)
 
 
 @lru_cache(maxsize=2**17)
@@ -30,18 +22,7 @@ def untagged(form: str, lexicon: Lexicon) -> Token:
 
 
 def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
-    return [untagged(form, lexicon) for form in TOKEN.findall(text)]
-
-
-def likely_parts_of_speech(tagged: str) -> list[str]:
-    # A participle or a word in a compound that is no verb or noun is most often an adjective.
-    return [pos for pos in dict.fromkeys([tagged, *"anvr"]) if pos != OTHER_POS]
-
-
-def known_pos(form: str, tagged: str, lexicon: Lexicon) -> str:
-    """The tagger's part of speech if WordNet has the word with it, or else one that it has."""
-    choices = likely_parts_of_speech(tagged)
-    return next((pos for pos in choices if lexicon.language.lemmas(form, pos)), choices[0])
+    return [untagged(form, lexicon) for form in lexicon.language.forms_in(text)]
 
 
 def word_as_typed(form: str, tag: str | None, lexicon: Lexicon) -> Word:

@@ -12,6 +12,7 @@ from wsdbatch.analysis.reports.labels import label, params_to_show
 from wsdbatch.catalogue.loading import lexicon_of
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
+from wsdbatch.inventories.words import Word
 from wsdbatch.scoring.scorer import Scores
 from wsdbatch.store.datasets import load_label_map, require_gold
 from wsdbatch.store.queries import query
@@ -24,12 +25,12 @@ CONTEXT_WORDS = 25  # on each side
 
 _BASELINES = """
     select count(*) as total, count(*) filter (where polysemy > 0) as attempted,
-        count(*) filter (where gold_is_first) as first, sum(chance) as chance
+        sum(gold_is_first::int) as first, sum(chance) as chance
     from instances where dataset_id = :dataset_id and pos = any(:pos)
 """
 _WORDS = "select lemma, pos, total, attempted, correct from word_scores where run_id = :run_id"
 _ERRORS = """
-    select instance, label
+    select instance, label, lemma, pos
     from answers join instances on number = instance and dataset_id = :dataset_id
     where run_id = :run_id and credit < 1
     order by row_number() over (partition by lemma, pos order by instance), instance limit :most
@@ -94,8 +95,9 @@ def _baselines(connection: Connection, dataset_id: int, pos: Sequence[str]) -> I
         ("First sense", first, ["sense order"]),
         ("Random, expected", chance, []),
     ):
-        scores = Scores.of(total, attempted, correct)._asdict()
-        yield scores | {"label": name, "kind": "baseline", "uses": uses}
+        if correct is not None:  # an inventory with no sense order has no first sense
+            scores = Scores.of(total, attempted, correct)._asdict()
+            yield scores | {"label": name, "kind": "baseline", "uses": uses}
 
 
 def _published(key: str) -> Iterator[Row]:
@@ -135,7 +137,11 @@ def _details(
     connection: Connection, runs: Sequence[Row], dataset_id: int, inventory: Inventory
 ) -> Row:
     """Each word, context and sense is listed once, so the page grows little with each run."""
-    senses: dict[str | None, int] = {}
+    senses: dict[tuple[str | None, Word], int] = {}
+
+    def index(label: str | None, lemma: str, pos: str) -> int:
+        return senses.setdefault((label, Word(lemma, pos)), len(senses))
+
     words: list[Any] = []
     of_runs, numbers = {}, set()
     for run in runs:
@@ -144,21 +150,21 @@ def _details(
         errors = query(
             connection, _ERRORS, run_id=run["run_id"], dataset_id=dataset_id, most=MAX_ERRORS
         ).values
-        numbers |= {number for number, _ in errors}
+        numbers |= {number for number, *_ in errors}
         of_runs[run["run_id"]] = {
             "attempted": [row[3] for row in scores],
             "correct": [round(row[4], 3) for row in scores],
-            "errors": [[n, senses.setdefault(answer, len(senses))] for n, answer in sorted(errors)],
+            "errors": [[number, index(*answer)] for number, *answer in sorted(errors)],
         }
     found = query(
         connection, _CONTEXTS, dataset_id=dataset_id, numbers=sorted(numbers), words=CONTEXT_WORDS
     )
     contexts = {
-        number: [name, lemma, pos, [senses.setdefault(g, len(senses)) for g in gold], *text]
+        number: [name, lemma, pos, [index(g, lemma, pos) for g in gold], *text]
         for number, name, lemma, pos, gold, *text in found.values
     }
     key_of = load_label_map(connection, dataset_id).key_of
-    known = (answer and inventory.sense(key_of(answer)) for answer in senses)
+    known = (answer and inventory.sense_for(word, key_of(answer)) for answer, word in senses)
     definitions = (inventory.synset(sense.synset).definition if sense else "" for sense in known)
-    listed = list(zip(senses, definitions, strict=True))
+    listed = [(answer, text) for (answer, _), text in zip(senses, definitions, strict=True)]
     return {"words": words, "runs": of_runs, "contexts": contexts, "senses": listed}

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.dataset import Offsets
+from wsdbatch.datasets.languages import LanguageCheck
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import BYTE_ORDER_MARK, numbered_lines
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS
 from wsdbatch.text.conllu import ParsedSentence, looks_like_conllu, read_conllu
-from wsdbatch.text.instances import Token
+from wsdbatch.text.instances import Tagged, Token
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.targets import (
-    Tagged,
     is_content,
     plain_sentences,
     tagged_sentences,
@@ -38,11 +38,19 @@ class Document(NamedTuple):
 
 
 def read_own_text(
-    path: Path, name: str, builder: DatasetBuilder, lexicon: Lexicon, encoding: str
+    path: Path,
+    name: str,
+    builder: DatasetBuilder,
+    lexicon: Lexicon,
+    encoding: str,
+    check: LanguageCheck,
 ) -> None:
     """`name` stands for the file in the names of its documents."""
     for document in _documents(path, name, lexicon, encoding, builder.passed_over):
-        _add_document(document, path, builder, lexicon)
+        if check.admits(document.name, document.text):
+            if document.line is None:
+                _require_prose(document.text, path, lexicon)
+            _add_document(document, path, builder, lexicon)
 
 
 def _add_document(
@@ -76,10 +84,10 @@ def _documents(
                 id_, text = _record(record, path, number, passed_over)
                 yield Document(id_ or f"{name}:{number}", number, text, _sentences(text, lexicon))
     elif suffixes & _TABLES:
-        problem = 'a table is no running text; save it as JSON Lines, with "id" and "text"'
+        problem = "a header must name its columns, text and word"
         raise FileFormatError(path, None, problem)
     else:
-        _require_prose(text := "\n".join(lines), path, lexicon)
+        text = "\n".join(lines)
         yield Document(name, None, text, _sentences(text, lexicon))
 
 
@@ -92,9 +100,9 @@ def _require_prose(text: str, path: Path, lexicon: Lexicon) -> None:
     """Or a key, thesaurus or table named by mistake would be tagged as if it were text."""
     words = text[:100_000].lower().split()
     is_data = words and 2 * sum(bool(_DATA.search(word)) for word in words) >= len(words)
-    is_list = len(words) >= 20 and lexicon.stop_words.isdisjoint(words)
+    is_list = len(words) >= 20 and lexicon.stop_words and lexicon.stop_words.isdisjoint(words)
     if is_data or is_list or text.startswith(r"{\rtf"):
-        problem = "it is neither a data set nor text in English, but numbers, keys, lists or markup"
+        problem = "it is neither a data set nor running text, but numbers, keys, lists or markup"
         raise FileFormatError(path, None, problem)
 
 

@@ -12,13 +12,11 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files.xml import Element, attribute, text_of
 from wsdbatch.inventories.key_files import split_at_keys
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word, as_lemma, pos_of_tag
+from wsdbatch.text.english.language import TOKEN, in_full
 from wsdbatch.text.instances import Token
+from wsdbatch.text.language import likely_parts_of_speech
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.tokenising import (
-    TOKEN,
-    in_full,
-    known_pos,
-    likely_parts_of_speech,
     sentence_spans,
     untagged,
 )
@@ -173,5 +171,5 @@ def _head_word(
         if phrases := _phrases(head, pieces, satellites, pos, lexicon):
             return Word(phrases[0], pos)
     form = in_full(pieces[head].form)
-    pos = known_pos(form, tagged, lexicon)
+    pos = lexicon.language.known_pos(form, tagged)
     return Word(lexicon.language.lemma(form, pos), pos)

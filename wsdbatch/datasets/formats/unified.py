@@ -27,7 +27,11 @@ def read_unified(root: Element, path: Path, builder: DatasetBuilder, lexicon: Le
             add_bare(sentence.text)
             for element in sentence:
                 if element.tag == "instance":
-                    id_, word = attribute(element, "id", path), _word(element, path)
+                    id_ = attribute(element, "id", path)
+                    try:
+                        word = _word(element, path)
+                    except FileFormatError as fault:
+                        word, builder.faults["_".join(id_.split())] = Word("", ""), fault
                     item = text.get("id") or path.stem
                     builder.mark_target(id_, item, word, path, element.sourceline)
                 elif element.tag != "wf":

@@ -120,4 +120,4 @@ RELATIONS: dict[str, Callable[[Inventory, int], list[int]]] = {
 def relation_paragraph(inventory: Inventory, synset: int, relation: str) -> Counter[str]:
     """A made-up context for a sense: the words of the synsets that one relation leads to."""
     related = RELATIONS[relation](inventory, synset)
-    return bag_of_words(lemma for other in related for lemma in inventory.synset(other).lemmas)
+    return bag_of_words(lemma for other in related for lemma in inventory.words_for(other))

@@ -137,7 +137,7 @@ class Lvq(FeatureLearner):
                 yield self.features(instance, lexicon), labels
         relations = {"on": RELATIONS, "off": ()}.get(self.wordnet, self.wordnet.split("+"))
         for label in training.candidates:
-            if sense := lexicon.inventory.sense(label):
+            if sense := lexicon.inventory.sense_for(training.word, label):
                 for relation in relations:
                     if bag := features.relation_paragraph(lexicon.wordnet, sense.synset, relation):
                         yield [dict(bag)], [label]

@@ -12,7 +12,8 @@ from wsdbatch.encoders import extra
 from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
-from wsdbatch.inventories.base import Feature
+from wsdbatch.inventories.base import Feature, Inventory, Synset
+from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.methods.base import Evidence, Method, Reason, Resources
 from wsdbatch.methods.evidence import share_of_total
@@ -27,6 +28,7 @@ from wsdbatch.text.lexicon import Lexicon
 
 Terms = dict[str, Floats]  # each has a value for each candidate
 
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being taken
 LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × its cosine with the target)
 LEAST_SHARE = 0.01  # so that a share of zero has a logarithm
@@ -83,6 +85,17 @@ class Neural(Method, ABC):
         _ = method.term_weights  # so that wrong ones are refused at once
         return method
 
+    @classmethod
+    def defaults_for(cls, inventory: Inventory) -> Mapping[str, Any]:
+        defaults = {}
+        if not {Feature.FREQUENCIES, Feature.SENSE_ORDER} <= inventory.features:
+            defaults["prior"] = NONE
+        if inventory.language != ENGLISH or inventory.is_dictionary:
+            defaults["source"] = NONE
+        if inventory.language != ENGLISH:
+            defaults["model"] = MULTILINGUAL_ENCODER
+        return defaults
+
     @property
     @abstractmethod
     def term_weights(self) -> Mapping[str, float]: ...
@@ -98,7 +111,8 @@ class Neural(Method, ABC):
     @property
     def needs(self) -> set[Feature]:
         prior = set() if self.prior == NONE else {Feature.FREQUENCIES, Feature.SENSE_ORDER}
-        return super().needs | prior | {Feature.GLOSSES}
+        votes = set() if self.source == NONE else {Feature.VOCABULARY}
+        return super().needs | prior | votes | {Feature.GLOSSES}
 
     @property
     def uses(self) -> Sequence[str]:
@@ -175,7 +189,7 @@ class Neural(Method, ABC):
             "frequency": np.log([sense.frequency + UNSEEN_COUNT for sense in senses]),
             "sense number": np.log(np.arange(len(senses)) + 1.0),
         }
-        is_name = np.array([word.lemma not in synset.lemmas for synset in synsets], float)
+        is_name = np.array([_is_name(word.lemma, synset) for synset in synsets], float)
         return [
             of_word
             | {"context words": _log_shares(overlaps, keys)}
@@ -184,6 +198,12 @@ class Neural(Method, ABC):
                 instances, Lesk().score(word, instances, resources), strict=True
             )
         ]
+
+
+def _is_name(lemma: str, synset: Synset) -> bool:
+    """Whether it is written with a capital. A borrowed synset shows that by its English words."""
+    is_listed = lemma in map(str.lower, synset.lemmas)
+    return lemma not in synset.lemmas if is_listed else synset.lemmas[0][:1].isupper()
 
 
 def _sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:

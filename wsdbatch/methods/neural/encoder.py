@@ -16,6 +16,7 @@ from scipy.special import softmax
 
 from wsdbatch.encoders.senses import Floats, centres, sense_vectors
 from wsdbatch.encoders.spans import in_sentence
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Arrays, Evidence, Learner, Reason, Resources, Training
 from wsdbatch.methods.neural import base
 from wsdbatch.methods.neural.base import Neural, Terms, as_evidence, as_reasons, weighted
@@ -89,13 +90,12 @@ class Encoder(Neural, Learner):
         labels, examples = training.candidates, training.examples["train"]
         examples = examples[:: len(examples) // (MOST_EXAMPLES + 1) + 1]
         model = {"labels": np.array(labels, str)}
-        is_wordnets = not training.is_sample and labels == resources.lexicon.inventory.keys(
-            training.word
-        )
-        model["is_wordnets"] = np.array(is_wordnets)
+        inventory = resources.lexicon.inventory
+        is_users = training.is_sample or inventory.is_dictionary
+        model["is_wordnets"] = np.array(not is_users and labels == inventory.keys(training.word))
         if len(labels) < 2:
             return model
-        model["senses"] = senses = self._sense_vectors(labels, resources)
+        model["senses"] = senses = self._sense_vectors(training.word, labels, resources)
         if not examples:
             return model
         instances = [example.instance for example in examples]
@@ -151,12 +151,13 @@ class Encoder(Neural, Learner):
         kernel: Floats = np.exp(self.locality * (cosines - 1))
         return kernel * np.where(same_phrase, 1, OTHER_PHRASE)
 
-    def _sense_vectors(self, labels: Sequence[str], resources: Resources) -> Floats:
-        """A label that WordNet lacks gets the mean of the others, and so no lead or lag."""
+    def _sense_vectors(self, word: Word, labels: Sequence[str], resources: Resources) -> Floats:
+        """A label that the inventory lacks gets the mean of the others, and so no lead or lag."""
         lexicon, encoder = resources.lexicon, resources.encoder(self.model, self.dtype)
-        senses = {label: sense for label in labels if (sense := lexicon.inventory.sense(label))}
+        found = ((label, lexicon.inventory.sense_for(word, label)) for label in labels)
+        senses = {label: sense for label, sense in found if sense}
         if not senses:
-            return np.zeros((len(labels), len(centres(encoder, lexicon).whole)))
+            return np.zeros((len(labels), len(centres(encoder, lexicon.base).whole)))
         vectors = sense_vectors(list(senses.values()), encoder, lexicon)
         known = dict(zip(senses, vectors, strict=True))
         return np.array([known.get(label, vectors.mean(axis=0)) for label in labels])

@@ -48,6 +48,7 @@ def write_tagger(
         scale=head.log_scale.exp().item(),
         count_weight=head.count_weight.item(),
         is_sample=labels.is_sample,
+        only_own_labels=labels.only_own,
         counts={" ".join(word): dict(seen) for word, seen in labels.counts.items()},
         own_labels=[(*word, label) for word, label in labels.own_labels],
     ).write(folder)

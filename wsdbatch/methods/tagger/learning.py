@@ -33,6 +33,7 @@ class Sources(NamedTuple):
     lexicon: Lexicon
     synsets: Sequence[Synset]
     gloss_vectors: NDArray[np.float16]
+    only_own_labels: bool = False
 
 
 def learn(
@@ -46,13 +47,16 @@ def learn(
     lexicon, synsets = sources.lexicon, sources.synsets
     examples, held_out = material.hold_out(material.usable(sources.examples), recipe)
     synset_ids = np.array([synset.id for synset in synsets], np.int64)
-    labels = Labels.of_examples(examples, lexicon.inventory, synset_ids, sources.is_sample)
+    labels = Labels.of_examples(
+        examples, lexicon.inventory, synset_ids, sources.is_sample, sources.only_own_labels
+    )
     tokenizer = load_tokenizer(sources.encoder)
     splitter = Splitter(tokenizer.backend_tokenizer.to_str())
     lessons = material.text_lessons(examples, labels, splitter, recipe)
     if not lessons:
-        raise WsdError("no label of the training set is a sense of its word")
-    lessons += material.example_lessons(synsets, lexicon, labels, splitter, recipe)
+        raise WsdError("no example of the training set poses a choice between senses of its word")
+    if not sources.only_own_labels:
+        lessons += material.example_lessons(synsets, lexicon.of_glosses, labels, splitter, recipe)
     progress(None)
 
     table = build_table(synsets, sources.gloss_vectors, len(labels.own_labels))

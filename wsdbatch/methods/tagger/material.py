@@ -105,7 +105,7 @@ def example_lessons(
         for instance in _uses(synset, lexicon):
             if labels.is_sample and instance.word not in labels.counts:
                 continue
-            rows = labels.senses(instance.word).rows
+            rows = labels.senses(instance.word, lexicon.inventory).rows
             if len(rows) > 1 and row in rows:
                 instances.append(instance)
                 questions.append(Question(rows, np.zeros(len(rows), np.float32), rows == row))

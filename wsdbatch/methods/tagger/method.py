@@ -10,12 +10,14 @@ from wsdbatch.common.checksums import sign
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.runners import Runner, open_runner
 from wsdbatch.errors import UsageError
-from wsdbatch.methods.evidence import Answer, Evidence, Reason
+from wsdbatch.inventories.base import Feature, Inventory
+from wsdbatch.inventories.language_codes import ENGLISH
+from wsdbatch.methods.evidence import NO_EXAMPLES, Answer, Evidence, Reason
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, MODEL, NONE, TRAINED, parameter
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.tagger.calibration import probabilities
-from wsdbatch.methods.tagger.recipes import Recipe
+from wsdbatch.methods.tagger.recipes import FOR_MANY_LANGUAGES, Recipe
 from wsdbatch.methods.tagger.trained import LAYOUT, Scores, TrainedTagger
 from wsdbatch.methods.tagger.windows import REACH
 from wsdbatch.methods.workspace import Resources, Workspace
@@ -24,6 +26,12 @@ from wsdbatch.text.lexicon import Lexicon
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+# For `languages=many`, by size.
+MULTILINGUAL_ENCODERS = {
+    "quick": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "best": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+}
+MANY = "many"
 DEFAULT_TRAINING_SET = "semcor"
 NAME_PREFIX = "tagger-"
 
@@ -36,12 +44,16 @@ class Tagger(Method):
     libraries = ("numpy", "onnxruntime", "tokenizers", "torch", "transformers")
     unit = Unit.DOCUMENT
     trains_once = True
+    learns_synsets = True
     answering_parameters = ("backoff", "trained", "prior", "dtype")
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "best": {"model": LARGE_ENCODER, "passes": 1.5},
     }
 
     size: str = parameter("quick", "sets the defaults of those below", ("quick", "best"))
+    languages: str = parameter(
+        "english", "that it must tag; `many` is the default outside English", ("english", MANY)
+    )
     train: str = parameter(
         DEFAULT_TRAINING_SET, "the data set to learn from", names=DATASET, optional=True
     )
@@ -71,12 +83,23 @@ class Tagger(Method):
     def of(cls, **values: Any) -> Self:
         if values.get("model", "").startswith(NAME_PREFIX):
             values["trained"] = values.pop("model")
-        method = cls(**{**cls.recipes.get(values.get("size", ""), {}), **values})
+        size = values.get("size", cls.size)
+        is_multilingual = values.get("languages") == MANY
+        encoder = {"model": MULTILINGUAL_ENCODERS[size]} if is_multilingual else {}
+        method = cls(**{**cls.recipes.get(size, {}), **encoder, **values})
         if method.trained != NONE:
             return method._using(method.trained)
         if NONE in (method.train, method.model, method.gloss_model):
             raise UsageError("train, model and gloss_model can be none only with trained=NAME")
         return method
+
+    @classmethod
+    def defaults_for(cls, inventory: Inventory) -> Mapping[str, Any]:
+        if inventory.language == ENGLISH:
+            return {}
+        has_english_glosses = inventory.borrows or Feature.LINKS in inventory.features
+        glosses = {} if has_english_glosses else {"gloss_model": MULTILINGUAL_ENCODERS["quick"]}
+        return {"languages": MANY, **glosses}
 
     @classmethod
     def missing(cls) -> str | None:
@@ -94,8 +117,9 @@ class Tagger(Method):
     def name(self) -> str:
         """Of the tagger that these settings train, such as `tagger-quick`."""
         parts = [self.size] if self.train == DEFAULT_TRAINING_SET else [self.size, self.train[:50]]
+        parts += ["multilingual"] if self.languages == MANY else []
         settings = asdict(self) | dict.fromkeys(self.answering_parameters)
-        usual = asdict(self.of(size=self.size, train=self.train))
+        usual = asdict(self.of(size=self.size, languages=self.languages, train=self.train))
         if settings != usual | dict.fromkeys(self.answering_parameters):
             parts.append(sign(settings)[:6])
         return NAME_PREFIX + "-".join(parts)
@@ -125,7 +149,10 @@ class Tagger(Method):
             if (key := (method.trained, method.dtype)) not in scored:
                 scored[key] = tagger.scores(instances, runner, resources.progress)
             temperature = tagger.temperature(method.prior)
-            answers.append([method._decide(scores, temperature) for scores in scored[key]])
+            of_run = [method._decide(scores, temperature) for scores in scored[key]]
+            if tagger.description.only_own_labels:
+                of_run = [one if one.label else one._replace(reason=NO_EXAMPLES) for one in of_run]
+            answers.append(of_run)
         return answers
 
     def explain(self, instance: Instance, workspace: Resources) -> list[Reason]:
@@ -170,7 +197,8 @@ class Tagger(Method):
         if not (name := workspace.find_trained()):
             from wsdbatch.methods.tagger import stages
 
-            recipe = Recipe(passes=self.passes, seed=self.seed)
+            changes = FOR_MANY_LANGUAGES if self.languages == MANY else {}
+            recipe = Recipe(passes=self.passes, seed=self.seed, **changes)
             name = stages.train(self.name, self.model, self.gloss_model, recipe, workspace)
             # So that the first `disambiguate` finds its graph in the cache.
             replace(self, trained=name, dtype=extra.AUTO)._open(workspace)

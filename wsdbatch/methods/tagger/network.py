@@ -80,14 +80,17 @@ class TaggerNetwork:
         among_touched = sparse.csr_array((sharing.data, columns, sharing.indptr))
         return normalize(mapped.float() + self._product(among_touched, offsets.values)), offsets
 
-    def loss(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Offsets]:
-        """The cross-entropy of the right senses among each word's candidates, summed."""
+    def loss(self, lessons: Sequence[Lesson], contrast: float = 0) -> tuple[Tensor, Offsets]:
+        """The cross-entropy of the right senses among each word's candidates, summed.
+
+        `contrast` is the weight of the same among all the synsets of the batch.
+        """
         questions = [question for lesson in lessons for question in lesson.questions]
         all_rows, all_log_counts, all_right = map(np.concatenate, zip(*questions, strict=True))
         rows, columns = np.unique(all_rows, return_inverse=True)
         senses, offsets = self.sense_vectors(rows)
         states = self.target_states([lesson.window for lesson in lessons])
-        cosines = normalize(self.head.target_map(states)) @ senses.T
+        matches = self.head.log_scale.exp() * normalize(self.head.target_map(states)) @ senses.T
 
         sizes = np.array([len(question.rows) for question in questions])
         is_candidate = np.arange(sizes.max()) < sizes[:, None]
@@ -97,11 +100,15 @@ class TaggerNetwork:
             padded[is_candidate] = values
             return self.tensor(padded)
 
-        scores = self.head.log_scale.exp() * cosines.gather(1, by_question(columns))
-        scores = scores + self.head.count_weight * by_question(all_log_counts)
+        own_matches = matches.gather(1, by_question(columns))
+        is_wrong = ~by_question(all_right)
+        scores = own_matches + self.head.count_weight * by_question(all_log_counts)
         scores = scores.masked_fill(self.tensor(~is_candidate), RULED_OUT)
-        right_scores = scores.masked_fill(~by_question(all_right), RULED_OUT)
-        return (scores.logsumexp(dim=1) - right_scores.logsumexp(dim=1)).sum(), offsets
+        losses = _cross_entropy(scores, scores.masked_fill(is_wrong, RULED_OUT))
+        if contrast:
+            right_matches = own_matches.masked_fill(is_wrong, RULED_OUT)
+            losses = losses + contrast * _cross_entropy(matches, right_matches)
+        return losses.sum(), offsets
 
     def _product(self, matrix: sparse.csr_array, vectors: Tensor) -> Tensor:
         columns, row_starts = self.tensor(matrix.indices).long(), self.tensor(matrix.indptr).long()
@@ -109,3 +116,7 @@ class TaggerNetwork:
         return embedding_bag(
             columns, vectors, row_starts[:-1], mode="sum", per_sample_weights=weights
         )
+
+
+def _cross_entropy(scores: Tensor, right_scores: Tensor) -> Tensor:
+    return scores.logsumexp(dim=1) - right_scores.logsumexp(dim=1)

@@ -10,9 +10,11 @@ import torch
 from numpy.typing import NDArray
 
 from wsdbatch.common.cores import FreeCores
+from wsdbatch.inventories.base import Synset
 from wsdbatch.methods.tagger.glosses import encode_glosses, is_complete, load_glosses
 from wsdbatch.methods.tagger.learning import Sources, learn
 from wsdbatch.methods.tagger.recipes import Recipe
+from wsdbatch.methods.tagger.synsets import synsets_in_table
 from wsdbatch.methods.tagger.windows import REACH
 from wsdbatch.methods.training import TRAIN
 from wsdbatch.methods.workspace import Workspace
@@ -20,12 +22,13 @@ from wsdbatch.methods.workspace import Workspace
 
 def gloss_vectors(gloss_model: str, workspace: Workspace) -> NDArray[np.float16]:
     """Every tagger with this gloss model shares them."""
-    stored = workspace.artifact("gloss vectors", made_from=["gloss_model"])
+    kind = "sampled gloss vectors" if workspace.has_own_labels(TRAIN) else "gloss vectors"
+    stored = workspace.artifact(kind, made_from=["gloss_model"])
     if not is_complete(stored):
         stored.claim()
-        synsets = list(workspace.lexicon.inventory.all_synsets())
         with _on_free_cores(workspace) as progress:
-            encode_glosses(synsets, workspace.model_folder(gloss_model), stored, progress)
+            folder = workspace.model_folder(gloss_model)
+            encode_glosses(_synsets(workspace), folder, stored, progress)
     return load_glosses(stored)
 
 
@@ -40,14 +43,19 @@ def train(name: str, model: str, gloss_model: str, recipe: Recipe, workspace: Wo
         gloss_vectors=gloss_vectors(gloss_model, workspace),
         examples=workspace.examples(TRAIN, reach=REACH),
         is_sample=workspace.is_lexical_sample(TRAIN),
-        lexicon=workspace.lexicon,
-        synsets=list(workspace.lexicon.inventory.all_synsets()),
+        only_own_labels=workspace.has_own_labels(TRAIN),
+        lexicon=workspace.lexicon_of(TRAIN),
+        synsets=_synsets(workspace),
     )
     with TemporaryDirectory() as folder, _on_free_cores(workspace) as progress:
         learn(sources, recipe, Path(folder), checkpoints, progress)
         stored_name = workspace.keep_trained(name, Path(folder))
     checkpoints.save({}, remove=checkpoints.keys())
     return stored_name
+
+
+def _synsets(workspace: Workspace) -> list[Synset]:
+    return synsets_in_table(workspace.lexicon_of(TRAIN), workspace.has_own_labels(TRAIN))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What the tagger knows of each synset before training: its gloss, and its place in the graph."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from scipy import sparse
 
 from wsdbatch.inventories.base import Synset
 from wsdbatch.inventories.relations import HYPERNYMS, HYPONYMS
+from wsdbatch.text.lexicon import Lexicon
 
+SAMPLE_STEP = 60  # gives some 2,000 synsets of WordNet
 LEMMAS_NAMED = 5  # before a definition
 
 # How much of the learnt offsets of other synsets, and of its category's, a synset takes on.
@@ -24,6 +27,14 @@ class SynsetTable(NamedTuple):
     glosses: NDArray[np.float32]  # centred and of length 1; zero for a label of a user's own
     views: list[sparse.csr_array]  # each averages over a row's relatives of one kind
     sharing: sparse.csr_array  # from rows to the offsets that they take on
+
+
+def synsets_in_table(lexicon: Lexicon, only_own_labels: bool) -> list[Synset]:
+    """A user's own labels need no wordnet, but a sample of one shows what glosses are like."""
+    if not (only_own_labels or lexicon.inventory.is_dictionary):
+        return list(lexicon.inventory.all_synsets())
+    own = () if only_own_labels else lexicon.inventory.all_synsets()
+    return [*own, *islice(lexicon.base.inventory.all_synsets(), 0, None, SAMPLE_STEP)]
 
 
 def gloss_text(synset: Synset) -> str:
@@ -57,7 +68,8 @@ def _relatives(synsets: Sequence[Synset], size: int) -> list[sparse.csr_array]:
     above, below, beside = set(), set(), set()
     for row, synset in enumerate(synsets):
         for pointer in synset.pointers:
-            other = row_of[pointer.target]
+            if (other := row_of.get(pointer.target)) is None:
+                continue
             if pointer.relation in HYPERNYMS:
                 above.add((row, other))
             elif pointer.relation in HYPONYMS:

@@ -11,9 +11,11 @@ import numpy as np
 from wsdbatch.encoders.runners import Runner, run_all
 from wsdbatch.encoders.spans import Vectors
 from wsdbatch.errors import FileFormatError, UsageError
+from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.tagger.calibration import Floats
-from wsdbatch.methods.tagger.labels import Candidates, Labels
+from wsdbatch.methods.tagger.labels import NO_ROW, Candidates, Labels
+from wsdbatch.methods.tagger.linked import LinkedLabels
 from wsdbatch.methods.tagger.windows import Splitter, cut_windows
 from wsdbatch.text.instances import Instance
 from wsdbatch.text.lexicon import Lexicon
@@ -36,6 +38,7 @@ class Description(msgspec.Struct, kw_only=True):
     scale: float  # of cosines
     count_weight: float
     is_sample: bool
+    only_own_labels: bool = False
     counts: dict[str, dict[str, int]]  # by "lemma pos", and then by label
     own_labels: list[tuple[str, str, str]]  # lemma, part of speech, label
     # These two come from held-out text, if there was enough.
@@ -60,16 +63,18 @@ class Scores(NamedTuple):
 class TrainedTagger:
     def __init__(self, folder: Path, lexicon: Lexicon) -> None:
         self.description = description = _read_description(folder)
-        if description.inventory_checksum != lexicon.checksum:
-            raise UsageError(f"this tagger was trained on another {description.inventory}")
         synset_ids, self._senses, target_map = (_mapped(folder / name) for name in ARRAYS)
         self._weights, self._bias = np.array(target_map[:-1]), np.array(target_map[-1])
         self._splitter = Splitter((folder / "tokenizer.json").read_text("utf-8"))
         counts = {Word(*name.rsplit(" ", 1)): seen for name, seen in description.counts.items()}
         own_labels = [(Word(lemma, pos), label) for lemma, pos, label in description.own_labels]
-        self.labels = Labels(
-            lexicon.inventory, synset_ids, counts, own_labels, description.is_sample
+        is_as_learnt = (
+            description.only_own_labels or description.inventory_checksum == lexicon.checksum
         )
+        learnt_in = lexicon if is_as_learnt else _linked_base(description, lexicon)
+        kinds = description.is_sample, description.only_own_labels
+        labels = Labels(learnt_in.inventory, synset_ids, counts, own_labels, *kinds)
+        self.labels = labels if is_as_learnt else LinkedLabels(lexicon.inventory, labels)
 
     def temperature(self, prior: float) -> float:
         temperatures = self.description.temperatures
@@ -87,6 +92,7 @@ class TrainedTagger:
         for instance, vector in zip(instances, vectors, strict=True):
             candidates = self.labels.candidates(instance)
             cosines = self._senses[candidates.rows].astype(np.float32) @ vector
+            cosines[candidates.rows == NO_ROW] = 0
             frequency = self.description.count_weight * np.log(candidates.counts + ADDED_COUNT)
             scores.append(Scores(candidates, self.description.scale * cosines, frequency))
         return scores
@@ -125,6 +131,15 @@ def with_other_occurrences(instances: Sequence[Instance], vectors: Vectors) -> V
             weights /= weights.sum(axis=1, keepdims=True).clip(1)
             blended[rows] = _unit(occurrences + weights.astype(np.float32) @ occurrences)
     return blended
+
+
+def _linked_base(description: Description, lexicon: Lexicon) -> Lexicon:
+    name = lexicon.inventory.name
+    if description.inventory_checksum != lexicon.base.checksum:
+        other = f"another {name}" if description.inventory == name else description.inventory
+        raise UsageError(f"this tagger was trained on {other}, and cannot answer in {name}")
+    require_needs({Feature.LINKS}, "this tagger", lexicon.inventory)
+    return lexicon.base
 
 
 def _read_description(folder: Path) -> Description:

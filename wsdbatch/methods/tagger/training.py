@@ -67,7 +67,7 @@ class Trainer:
         """Learn from the next batch, and give its mean loss."""
         batch = self.batches[self.steps_done]
         questions = sum(len(lesson.questions) for lesson in batch)
-        loss, offsets = self.network.loss(batch)
+        loss, offsets = self.network.loss(batch, self.recipe.contrast)
         torch.autograd.backward(loss / questions)
         warm_up = (self.steps_done + 1) / (WARM_UP_SHARE * len(self.batches))
         rate_share = min(warm_up, 1 - self.steps_done / len(self.batches))

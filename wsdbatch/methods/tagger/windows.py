@@ -14,6 +14,7 @@ from wsdbatch.text.instances import Instance, Token
 
 REACH = 4  # the sentences on each side of a target's own that a window may take in
 MOST_PIECES_OF_TOKEN = 12  # an address or a formula must not fill a window
+SENTENCEPIECE_SPACE = "\N{LOWER ONE EIGHTH BLOCK}"
 
 Tokens = tuple[Token, ...]
 
@@ -51,8 +52,11 @@ class Splitter:
         return pieces[:MOST_PIECES_OF_TOKEN]
 
     def _encode(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        ids: list[int] = encoded.ids
+        # SentencePiece starts every text with a space, which a comma does not have before it.
+        has_false_space = encoded.tokens[:1] == [SENTENCEPIECE_SPACE] and not text.startswith(" ")
+        return ids[1:] if has_false_space else ids
 
 
 @dataclass

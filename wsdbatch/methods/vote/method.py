@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.base import Evidence, Reason, Resources
+from wsdbatch.methods.base import Evidence, Feature, Reason, Resources
 from wsdbatch.methods.context import context_words
 from wsdbatch.methods.lesk import SimilarityMethod
 from wsdbatch.methods.parameters import SOURCE, parameter
@@ -58,6 +58,10 @@ class Vote(SimilarityMethod):
     @property
     def reach(self) -> int:
         return PASSAGE_REACH if self.context == "passage" else 0
+
+    @property
+    def needs(self) -> set[Feature]:
+        return super().needs | {Feature.VOCABULARY}
 
     def score(
         self, word: Word, instances: Sequence[Instance], resources: Resources

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
+from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.queue.chunks import Outcome
 from wsdbatch.queue.worker import Assignment
 from wsdbatch.spaces import building, counting
@@ -21,12 +22,12 @@ from wsdbatch.tasks.builds.shards import (
     unpack,
 )
 from wsdbatch.tasks.resources import StoredResources
+from wsdbatch.text.language import Language
 
 
 def lemmatise(assignment: Assignment) -> Outcome:
     lease = assignment.lease
-    with StoredResources(assignment.engine, lease.spec["inventory"]) as resources:
-        shard = counting.lemmatise(unpack(shard_part(assignment, "text")), resources.lexicon)
+    shard = counting.lemmatise(unpack(shard_part(assignment, "text")), _language(assignment))
     frequencies = dict(zip(shard.lemmas, shard.frequencies().tolist(), strict=True))
     tokens = dump_arrays({"tokens": shard.tokens})
     return replace_parts(lease, ["text"], lemmas=pack(frequencies), tokens=tokens)
@@ -63,6 +64,16 @@ def merge(assignment: Assignment) -> Outcome:
     )
     space = building.build(_vocabulary(assignment), counts, Recipe(**lease.spec["recipe"]))
     return finish_build(lease, ["counts", "vocabulary"], save_space, space)
+
+
+def _language(assignment: Assignment) -> Language:
+    spec = assignment.lease.spec
+    if (code := spec.get("language", ENGLISH)) != ENGLISH:
+        from wsdbatch.text.other_languages import OtherLanguage  # slow to import
+
+        return OtherLanguage(code, spec["stop_words"])
+    with StoredResources(assignment.engine, spec["inventory"]) as resources:
+        return resources.lexicon.language
 
 
 def _vocabulary(assignment: Assignment) -> list[str]:

@@ -17,14 +17,18 @@ _RULES = {
 _ENDINGS = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in _RULES.items()}
 _INFLECTED = tuple({old for rules in _ENDINGS.values() for old, _ in rules})
 _DOUBLES = re.compile("(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")  # its last letter, before an ending
+_DOUBLED = re.compile(r"(.*[aeiou]([^aeiou]))\2(?:ing|ed|er|est)")
 _TAKES_ES = re.compile("([sxzo]|[cs]h)$")
 _LONGEST_LEMMA = 9  # words
 
 
 class Morphology:
-    def __init__(self, inventory: Inventory) -> None:
-        self._inventory = inventory
-        self._irregular = inventory.irregular_forms()
+    def __init__(self, inventory: Inventory, wordnet: Inventory) -> None:
+        self._inventory, self._wordnet = inventory, wordnet
+        self.polysemy = inventory.polysemy if inventory is wordnet else self._polysemy_in_either
+        self._irregular = dict(wordnet.irregular_forms())
+        if inventory is not wordnet:
+            self._irregular |= inventory.irregular_forms()
         self._irregular_forms = {word.lemma for word in self._irregular}
         self.lemma = lru_cache(maxsize=2**19)(self._best_lemma)
 
@@ -34,7 +38,21 @@ class Morphology:
         guesses = self._guesses(form, pos)
         if "-" in form or "_" in form:
             guesses += self._phrase_guesses(form.replace("-", "_").split("_"), pos)
-        return [guess for guess in dict.fromkeys(guesses) if self._inventory.polysemy(guess, pos)]
+        if self._inventory.is_dictionary and (doubled := _DOUBLED.fullmatch(form)) and pos != "n":
+            guesses.append(doubled[1])  # WordNet lists such forms, but only of its own words
+        return [guess for guess in dict.fromkeys(guesses) if self.polysemy(guess, pos)]
+
+    def inflects(self, form: str, lemma: str) -> bool:
+        """Whether any rule leads from the form to a lemma, which may be a new word."""
+        words, lemma_words = form.split("_"), lemma.split("_")
+        return len(words) == len(lemma_words) and all(
+            any(wanted in self._guesses(word, pos) for pos in PARTS_OF_SPEECH)
+            or _DOUBLED.sub(r"\1", word) == wanted
+            for word, wanted in zip(words, lemma_words, strict=True)
+        )
+
+    def _polysemy_in_either(self, lemma: str, pos: str) -> int:
+        return max(self._inventory.polysemy(lemma, pos), self._wordnet.polysemy(lemma, pos))
 
     def _best_lemma(self, form: str, pos: str = "") -> str:
         """The likeliest lemma of a form, or the form itself where the inventory has none.
@@ -49,13 +67,15 @@ class Morphology:
             pos = "v"
         for tried in PARTS_OF_SPEECH:
             if pos in ("", tried) and (lemmas := self.lemmas(form, tried)):
-                return max(lemmas, key=lambda lemma: self._inventory.polysemy(lemma, tried))
+                if tried == "n":  # a dictionary that has `glasses` may well lack `glass`
+                    lemmas = [one for one in lemmas if self._inventory.polysemy(one, "n")] or lemmas
+                return max(lemmas, key=lambda lemma: self.polysemy(lemma, tried))
         return form
 
     def _is_past_form(self, form: str) -> bool:
         """`ate` and `found` are nouns too, but with one sense; `ground` and `shot` have many."""
         irregular = Word(form, "v") in self._irregular and not form.endswith(("ing", "s"))
-        return irregular and self._inventory.polysemy(form, "n") <= 1
+        return irregular and self.polysemy(form, "n") <= 1
 
     def _phrase_guesses(self, words: list[str], pos: str) -> list[str]:
         if len(words) > _LONGEST_LEMMA or not self._inventory.starts_phrase(
@@ -76,6 +96,6 @@ class Morphology:
 
     def _lost_e(self, stem: str, ending: str, pos: str) -> bool:
         """Whether the stem with an e is meant: `hop` gives `hops` and `hopped`, not `hoped`."""
-        if pos == "n" or not self._inventory.polysemy(f"{stem}e", pos):
+        if pos == "n" or not self.polysemy(f"{stem}e", pos):
             return False
         return not _TAKES_ES.search(stem) if ending == "es" else bool(_DOUBLES.search(stem))

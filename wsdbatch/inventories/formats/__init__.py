@@ -1,0 +1,1 @@
+"""A reader for each format that inventories are published or kept in."""
