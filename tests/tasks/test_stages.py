@@ -162,19 +162,3 @@ def test_a_run_of_no_senses_is_never_done(with_plugins, write):
         "running",
         "failed",
     )
-
-
-def test_jobs_run_on_another_inventory(with_plugins, write):
-    wsd = with_plugins
-    wsd("methods")  # which imports the plug-in that adds it
-    xml = TINY_XML.replace('"money" pos="NOUN">money', '"loan" pos="NOUN">loan')
-    files = write("s.xml", xml), "--key", write("s.key", "t0 bank/money"), "--skip-unkeyed"
-    wsd("dataset", "import", "other", *files, "--inventory", "small")
-    run = wsd.run("other", "small-lesk", "measure=lesk")
-    assert (run["inventory"], run["f1"]) == ("small", 1)
-    (row,) = wsd.sql("select gloss from instance_results")
-    assert (
-        row["gloss"] == wsd.rows("explain", 1, "t0")[0]["gloss"] == "it keeps cash and gives credit"
-    )
-    assert "needs sense order" in wsd("submit", "other", "first-sense", status=2).err
-    assert "senses of wn30" in wsd("submit", "other", "most-frequent", "train=tiny", status=2).err

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from wsdbatch.inventories.base import Inventory, Sense
+from wsdbatch.inventories.base import Feature, Inventory, Sense
 from wsdbatch.inventories.words import Word, as_lemma, pos_of_tag
 
 # NLTK's bank.n.01, and WordNet::Similarity's bank#n#1.
@@ -21,7 +21,7 @@ def find_synset(name: str, inventory: Inventory, wordnet: Inventory) -> int | No
 
 
 def numbered_sense(name: str, inventory: Inventory) -> Sense | None:
-    if not (match := _NUMBERED.fullmatch(name)):
+    if not (Feature.SENSE_ORDER in inventory.features and (match := _NUMBERED.fullmatch(name))):
         return None
     senses = inventory.senses(Word(as_lemma(match[1]), pos_of_tag(match[2])))
     return next((sense for sense in senses if sense.number == int(match[3])), None)
