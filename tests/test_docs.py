@@ -84,6 +84,18 @@ def test_tagging_ones_own_text(own_wsd, write, monkeypatch):
     assert table.splitlines()[1].startswith("story.txt,0,4,Dogs,dog%1:05:00::,")
 
 
+def test_ones_own_dictionary_and_labels(own_wsd, write, monkeypatch):
+    monkeypatch.chdir(write("story.txt", "Click the mouse.").parent)
+    for name, table in zip(
+        ["dictionary", "examples"], examples("inventories.md", "csv"), strict=True
+    ):
+        write(f"{name}.csv", table)
+    lines = "".join(examples("inventories.md", "sh")).splitlines()
+    printed = [own_wsd(*shlex.split(line)[1:]).out for line in lines]
+    assert "animal" in printed[1]
+    assert own_wsd.value("select answer from instance_results") == "device"
+
+
 def test_the_example_experiment(write):
     described = read_experiment(write("own.toml", examples("experiments.md", "toml")[0]))
     assert described.table[0].series[0].published == {"10": 0.55, "mean": 0.56}

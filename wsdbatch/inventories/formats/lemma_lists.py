@@ -27,6 +27,7 @@ MOST_UNKNOWN = 0.02
 _OMW_HEADER = re.compile(r"#[^\t]*\t([a-z]{2,3})(\t|$)")
 _OMW_KIND = re.compile(r"(?:([a-z]{2,3}):)?(lemma|def|exe)(:\w+)?", re.IGNORECASE)
 _TAGGED_LEMMA = re.compile(r"(.+)#([A-Za-z]+)")
+_DAMAGED_OFFSET = re.compile(r"\d{6}")
 _GAPS = ("gap!", "pseudogap!")  # where a language has no word for a meaning
 
 
@@ -90,13 +91,13 @@ def _entries(path: Path, encoding: str) -> Iterator[_Entry]:
             labels = (label for cell in others for label in cell.split())
             yield from (_Entry(path, line, word, label) for label in labels)
         elif not parse_offset(first):
-            if has_begun:
+            if has_begun or _DAMAGED_OFFSET.search(first):
                 problem = f"expected an offset such as 02828884-n, or lemma#POS, not {first[:50]!r}"
                 raise FileFormatError(path, line, problem)
             continue  # a title
         elif others and (kind := _OMW_KIND.fullmatch(others[0])) and (header or others[1:]):
             language = kind[1] or (header[1] if header else None)
-            lemma = as_lemma(" ".join(others[1:]))
+            lemma = as_lemma("".join(others[1:2]))
             if kind[2].lower() == "lemma" and not kind[3] and lemma and lemma not in _GAPS:
                 yield _Entry(path, line, Word(lemma, ""), first, language)
         else:
