@@ -1,10 +1,11 @@
 """wsdbatch from Python. Rows are lists of dicts, which `pandas.DataFrame` takes as they are."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from wsdbatch.analysis import comparison, conversion, disambiguation, explanation
+from wsdbatch.analysis.concordance import CONCORDANCE_COLUMNS, concordance_lines
 from wsdbatch.analysis.disambiguation import Choice
 from wsdbatch.catalogue.offline import lexicon_for
 from wsdbatch.inventories.words import parts_of_speech
@@ -22,6 +23,7 @@ __all__ = [
     "Choice",
     "Job",
     "compare",
+    "concordance",
     "convert",
     "database_url",
     "disambiguate",
@@ -29,6 +31,7 @@ __all__ = [
     "similarity",
     "sql",
     "submit",
+    "tag",
 ]
 
 Row = dict[str, Any]
@@ -122,7 +125,7 @@ def disambiguate(
     text: str,
     word: str,
     pos: str | None = None,
-    method: str = "lesk",
+    method: str | None = None,
     *,
     inventory: str | None = None,
     language: str | None = None,
@@ -138,8 +141,28 @@ def disambiguate(
             if found
             else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
         )
-        ((choice, _),) = disambiguation.choose(chosen, [instance], resources)
-        return choice
+        return next(disambiguation.choose(chosen, [instance], resources)).choice
+
+
+def tag(
+    texts: Iterable[str | None],
+    method: str | None = None,
+    *,
+    inventory: str | None = None,
+    language: str | None = None,
+    **params: Value,
+) -> Iterator[list[Row]]:
+    """For each text as it is asked for, a row for each of its words. Needs no service."""
+    tag_text = disambiguation.text_tagger(method, _grid(params), inventory, language)
+    all_texts = [texts] if isinstance(texts, str) else texts
+    return ([word._asdict() for word in tag_text(text or "")] for text in all_texts)
+
+
+def concordance(run: int, word: str, sense: str | None = None, *, width: int = 40) -> list[Row]:
+    """The rows of `wsdbatch concordance`."""
+    with connect().engine.connect() as connection:
+        lines = concordance_lines(connection, run, word, sense, width)
+        return [dict(zip(CONCORDANCE_COLUMNS, line, strict=True)) for line in lines]
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

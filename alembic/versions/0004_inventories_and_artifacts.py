@@ -68,6 +68,25 @@ update runs set uses = uses || '{tagged text}'::text[]
     where method = 'gloss' and not 'tagged text' = any(uses)
 """
 
+CORPORA = """
+create table passages (
+    dataset_id integer references resources on delete cascade, number integer,
+    document text not null, document_number integer not null, start bigint not null,
+    first_sentence integer not null, sentence_count integer not null, is_foreign boolean not null,
+    instances integer[] not null, sentence_starts integer[] not null, sentences text[] not null,
+    analysis bytea not null, primary key (dataset_id, number)
+);
+create table passage_answers (
+    run_id integer references runs on delete cascade, passage integer, attempted integer not null,
+    instances integer[] not null, sentence_numbers integer[] not null,
+    positions integer[] not null, starts integer[] not null, stops integer[] not null,
+    lemmas text[] not null, parts_of_speech text[] not null, polysemies integer[] not null,
+    labels text[] not null, flags integer[] not null, reasons text[] not null,
+    confidences real[] not null, candidate_lists bigint[] not null, score_ends integer[] not null,
+    scores real[] not null, details jsonb, primary key (run_id, passage)
+)
+"""
+
 # Encoding only saves time and its stages have changed, so what is left of it is passed over.
 QUEUE = """
 alter table jobs add paused_until timestamptz, add waiting_for text;
@@ -166,7 +185,7 @@ def upgrade() -> None:
             _run(f"alter table {table} drop constraint {table}_pkey")
             _run(f"alter table {table} add primary key (inventory, {primary_key})")
     _move_inventory_files()
-    for script in DOCUMENTS, ANSWERS, QUEUE, ARTIFACTS:
+    for script in DOCUMENTS, ANSWERS, CORPORA, QUEUE, ARTIFACTS:
         _run(script)
     _link_models_to_their_runs()
     _name_libraries_of_unfinished_jobs()

@@ -1,21 +1,27 @@
 """Disambiguates a typed text at once, with no job."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from wsdbatch.catalogue import local_copies
 from wsdbatch.catalogue.built_in import THESAURI, require_source_language
-from wsdbatch.catalogue.offline import OfflineResources
+from wsdbatch.catalogue.default_method import Grid, method_to_use
+from wsdbatch.catalogue.offline import OfflineResources, lexicon_for
 from wsdbatch.common import settings
+from wsdbatch.common.progress import notice
+from wsdbatch.datasets.labels import LabelMap
+from wsdbatch.datasets.writing.sentences import Annotator, Chosen, TaggedWord
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import require_needs
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.method import OfflineMethod
 from wsdbatch.methods.parameters import SOURCE, TRAINED, expand
 from wsdbatch.methods.registry import runnable_class
 from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Instance
 from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.text.passages import Passage, analyse, cut_text
 
 
 class Choice(NamedTuple):
@@ -24,8 +30,15 @@ class Choice(NamedTuple):
     scores: Mapping[str, float]
 
 
-def offline_method(name: str, grid: Mapping[str, Sequence[str]], lexicon: Lexicon) -> OfflineMethod:
-    cls = runnable_class(name.lower())
+class Decision(NamedTuple):
+    choice: Choice
+    word: Word
+    reason: str | None  # why there is no sense, if there is none
+
+
+def offline_method(method_name: str | None, grid: Grid, lexicon: Lexicon) -> OfflineMethod:
+    name, grid = method_to_use(method_name, grid, lexicon.inventory, _is_trained_here)
+    cls = runnable_class(name)
     values, *others = expand(cls, grid)
     if (method := cls.of(**{**cls.defaults_for(lexicon.inventory), **values}).offline()) is None:
         raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
@@ -61,13 +74,51 @@ def resources_for(method: OfflineMethod, lexicon: Lexicon) -> Iterator[Resources
 
 def choose(
     method: OfflineMethod, instances: Sequence[Instance], resources: Resources
-) -> list[tuple[Choice, str | None]]:
-    """For each instance, with the reason why there is no sense, if there is none."""
-    choices = []
+) -> Iterator[Decision]:
     for instance, answer in zip(instances, method.answer(instances, resources), strict=True):
-        gloss = resources.lexicon.inventory.gloss_of(instance.phrase, answer.label or "")
-        choices.append((Choice(answer.label, gloss, answer.scores), answer.reason))
-    return choices
+        word = answer.word or instance.word
+        gloss = resources.lexicon.inventory.gloss_of(word, answer.label or "")
+        yield Decision(Choice(answer.label, gloss, answer.scores), word, answer.reason)
+
+
+def text_tagger(
+    method_name: str | None, grid: Grid, inventory: str | None, language: str | None
+) -> Callable[[str], list[TaggedWord]]:
+    """Gives the words that `wsdbatch tag` would write for a text."""
+    lexicon = lexicon_for(inventory, language)
+    method = offline_method(method_name, grid, lexicon)
+    annotator = Annotator(lexicon.inventory, LabelMap())
+
+    def tag(text: str) -> list[TaggedWord]:
+        words: list[TaggedWord] = []
+        start = sentences = 0
+        with resources_for(method, lexicon) as resources:
+            for stretch in cut_text([text]):
+                (analysed,) = analyse([Passage(0, "", 0, start, stretch)], lexicon, not language)
+                if analysed.is_foreign:
+                    notice(f"Left untagged, as it is in another language: {stretch[:40]!r}")
+                instances = list(
+                    analysed._replace(first_sentence=sentences).instances(method.reach)
+                )
+                answers = {
+                    (one.sentence_number, one.position): Chosen(
+                        answer.word or one.word, answer.label, answer.confidence
+                    )
+                    for one, answer in zip(
+                        instances, method.answer(instances, resources), strict=True
+                    )
+                }
+                words += [
+                    word for one in annotator.sentences(analysed, answers) for word in one.words
+                ]
+                start, sentences = start + len(stretch), sentences + len(analysed.sentences)
+        return words
+
+    return tag
+
+
+def _is_trained_here(name: str) -> bool:
+    return local_copies.find(name) is not None
 
 
 def _fetch_trained(name: str) -> None:

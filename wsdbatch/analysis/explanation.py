@@ -1,8 +1,9 @@
 """Why a run gave an instance its answer."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from sqlalchemy import Connection, Engine, select
 
@@ -10,14 +11,16 @@ from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.methods.evidence import Answer, Reason
 from wsdbatch.methods.registry import code_version
+from wsdbatch.store import resources
 from wsdbatch.store.answers import load_answers
+from wsdbatch.store.corpora import is_corpus, load_passages, passage_with
 from wsdbatch.store.instances import load_range
 from wsdbatch.store.runs import find_run
 from wsdbatch.store.tables import answers, instances
 from wsdbatch.tasks.resources import StoredResources
 from wsdbatch.tasks.runs import Run
 from wsdbatch.tasks.workspace import RunWorkspace
-from wsdbatch.text.instances import Instance
+from wsdbatch.text.instances import Example, Instance
 
 REASONS_SHOWN = 6
 
@@ -51,7 +54,8 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
     """The scores are the stored ones. What they are made of is asked of the method again."""
     with engine.connect() as connection:
         run = find_run(connection, run_id)
-        number = _instance_number(connection, run, name)
+        instance, gold = _find_instance(connection, run, name, 0)
+        number = instance.number
         if (answer := load_answers(connection, run, [number]).get(number)) is None:
             raise WsdError(
                 f"run {run_id} has not answered {name}; see `wsdbatch status {run.job_id}`"
@@ -59,9 +63,8 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
         credit = connection.scalar(
             select(answers.c.credit).filter_by(run_id=run_id, instance=number)
         )
-        ((instance, gold),) = load_range(connection, run.dataset_id, range(number, number + 1), 0)
     with StoredResources(engine, run.inventory, run.dataset_id, [run_id]) as shared:
-        reasons, scores = _ask_again(run, number, answer, shared)
+        reasons, scores = _ask_again(run, name, answer, shared)
         label_map, inventory = shared.label_map(run.dataset_id), shared.lexicon.inventory
 
     def candidate(label: str) -> Candidate:
@@ -72,7 +75,7 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
             score=scores.get(label),
             chosen=label == answer.label,
             gold=label in gold,
-            gloss=inventory.gloss_of(instance.phrase, label_map.key_of(label)),
+            gloss=inventory.gloss_of(answer.word or instance.phrase, label_map.key_of(label)),
             evidence={reason.what: reason.amount for reason in largest},
         )
 
@@ -84,18 +87,35 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
     return Explanation(instance, _outcome(answer, credit), ranked)
 
 
+def _find_instance(connection: Connection, run: Any, name: str, reach: int) -> Example:
+    if not is_corpus(resources.by_id(connection, run.dataset_id).details):
+        number = _instance_number(connection, run, name)
+        return load_range(connection, run.dataset_id, range(number, number + 1), reach)[0]
+    place = re.fullmatch(r"d(\d{1,9})\.s(\d{1,9})\.t\d+", name)
+    passage = passage_with(connection, run.dataset_id, *map(int, place.groups())) if place else None
+    loaded = load_passages(connection, run.dataset_id, [passage or 0])
+    near = {one.id: one for analysed in loaded for one in analysed.instances(reach)}
+    if name not in near:
+        _refuse(run, name, list(near))
+    return Example(near[name], ())
+
+
 def _instance_number(connection: Connection, run: Any, name: str) -> int:
     of_run = instances.c.dataset_id == run.dataset_id, instances.c.pos.in_(run.pos)
     number = connection.scalar(select(instances.c.number).where(*of_run, instances.c.name == name))
     if number is None:
         names = connection.scalars(select(instances.c.name).where(*of_run).limit(20_000)).all()
-        near = ", ".join(get_close_matches(name, names, 3, cutoff=0))
-        raise UsageError(f"run {run.id} has no instance {name!r}; it has, say, {near}")
+        _refuse(run, name, names)
     return int(number)
 
 
+def _refuse(run: Any, name: str, names: Sequence[str]) -> NoReturn:
+    near = ", ".join(get_close_matches(name, names, 3, cutoff=0))
+    raise UsageError(f"run {run.id} has no instance {name!r}; it has, say, {near}")
+
+
 def _ask_again(
-    row: Any, number: int, stored: Answer, shared: StoredResources
+    row: Any, name: str, stored: Answer, shared: StoredResources
 ) -> tuple[list[Reason], Mapping[str, float]]:
     """The reasons and scores. There are reasons only if the method and resources are unchanged."""
     if "code" not in row.signed:  # imported
@@ -104,12 +124,12 @@ def _ask_again(
         if code_version(row.method) != row.signed["code"]:
             raise WsdError(f"{row.method} has changed since the run")
         run = Run.of(row)
-        for parameter, (namespace, name) in run.method.resources.items():
-            checksum = shared.resource(namespace, name).checksum
+        for parameter, (namespace, resource) in run.method.resources.items():
+            checksum = shared.resource(namespace, resource).checksum
             if checksum != row.signed["resources"].get(parameter, checksum):
-                raise WsdError(f"{name} has been replaced since the run")
-        span, workspace = range(number, number + 1), RunWorkspace(run, shared)
-        ((instance, _),) = load_range(shared.connection, run.dataset_id, span, run.method.reach)
+                raise WsdError(f"{resource} has been replaced since the run")
+        workspace = RunWorkspace(run, shared)
+        instance, _ = _find_instance(shared.connection, row, name, run.method.reach)
         label_of, scores = workspace.answer_labels.label_of, stored.scores
         if stored.label and not scores:  # a run from before schema 0004 has none stored
             (again,) = run.method.answer([instance], workspace)

@@ -163,13 +163,9 @@ def import_inventory(
         save_lexicon(connection, keep_lexicon(name.lower(), contents, base))
 
 
-def import_dataset(
-    engine: Engine, name: str, inventory: str, read: Callable[[Lexicon], Dataset]
-) -> None:
-    check_new_name(engine, "dataset", name)
-    lexicon = ensure_lexicon(engine, inventory)
+def import_dataset(engine: Engine, name: str, lexicon: Lexicon, dataset: Dataset) -> None:
     with engine.begin() as connection:
-        _add_dataset(connection, name, read(lexicon), lexicon)
+        _add_dataset(connection, name, dataset, lexicon)
 
 
 def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entry]]) -> None:

@@ -1,7 +1,7 @@
 """Commands for data sets."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,11 +17,9 @@ from wsdbatch.cli.options import (
 )
 from wsdbatch.cli.output import Format, FormatOption, write_lines
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
+from wsdbatch.cli.tagged_output import TaggedFormatOption, check_output, write_run
+from wsdbatch.errors import UsageError
 from wsdbatch.files.reading import UTF8
-
-if TYPE_CHECKING:
-    from wsdbatch.datasets.dataset import Dataset
-    from wsdbatch.text.lexicon import Lexicon
 
 INSTANCES_AT_ONCE = 2000
 
@@ -47,24 +45,43 @@ def dataset_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store a data set, or your own text to tag. The format is recognised from the content."""
-    from wsdbatch.catalogue.inventories import chosen_inventory
-    from wsdbatch.catalogue.loading import import_dataset
-    from wsdbatch.datasets.reading import read_dataset
+    from wsdbatch.jobs.importing import Import, import_dataset
     from wsdbatch.services.connection import connect
-    from wsdbatch.text.identification import require_language
 
-    def read(lexicon: "Lexicon") -> "Dataset":
-        require_language(language, lexicon)
-        maps = sensemap, keymap or []
-        return read_dataset(paths, lexicon, key or [], encoding, *maps, skip_unkeyed, not language)
-
-    import_dataset(connect().engine, name, chosen_inventory(inventory, language), read)
+    maps = key or [], sensemap, keymap or []
+    import_dataset(
+        connect(), name, Import(paths, inventory, language, encoding, *maps, skip_unkeyed)
+    )
     show_resources("dataset", form, only=name)
 
 
 @datasets.command("export")
-def dataset_export(name: Name, output: Output = None) -> None:
-    """Write a data set as the LVQ paper's vector file."""
+def dataset_export(
+    name: Name,
+    run: Annotated[int | None, typer.Option(help="Write the text with this run's senses")] = None,
+    output: Output = None,
+    form: TaggedFormatOption = None,
+) -> None:
+    """Write a data set as tagged text or, with no run, as the LVQ paper's vector file."""
+    if run is None and form is None:
+        return _write_vectors(name, output)
+    from wsdbatch.catalogue import loading
+    from wsdbatch.methods.parameters import DATASET
+    from wsdbatch.services.connection import connect
+    from wsdbatch.store.runs import find_run
+
+    if run is None:
+        raise UsageError("tagged text needs a --run, whose senses it has")
+    check_output(output, form)
+    engine = connect().engine
+    dataset = loading.ensure(engine, DATASET, name)
+    with engine.connect() as connection:
+        if find_run(connection, run).dataset_id != dataset.id:
+            raise UsageError(f"run {run} is not on {dataset.name}")
+    return write_run(engine, run, output, form)
+
+
+def _write_vectors(name: str, output: Path | None) -> None:
     from wsdbatch.catalogue import loading
     from wsdbatch.datasets.formats.vectors import PARAGRAPH, vector_line
     from wsdbatch.methods.parameters import DATASET

@@ -24,6 +24,7 @@ from wsdbatch.cli import (
     results,
     services,
     sources,
+    tagging,
     words,
 )
 from wsdbatch.common.terminal import make_logs_printable, printable_lines
@@ -43,6 +44,7 @@ for module in (
     analysis,
     answers,
     experiments,
+    tagging,
     words,
     services,
     datasets,

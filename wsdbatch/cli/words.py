@@ -22,7 +22,9 @@ def disambiguate(
     pos: Annotated[
         str | None, typer.Option(help="n, v, a or r: that of --word, or the only one to show")
     ] = None,
-    method: Annotated[str, typer.Option(help="tagger, or any with no training")] = "lesk",
+    method: Annotated[
+        str | None, typer.Option(help="tagger, or any with no training  [default: as for `tag`]")
+    ] = None,
     inventory: InventoryName = None,
     language: Language = None,
     form: FormatOption = Format.TABLE,
@@ -42,13 +44,15 @@ def disambiguate(
             found = content_words(text, resources.lexicon, chosen.reach)
         elif not (found := occurrences(word, pos, text, resources.lexicon, chosen.reach)):
             raise UsageError(f"{word!r} is not in the text")
-        found = [(written, instance) for written, instance in found if instance.word.pos in wanted]
-        choices = disambiguation.choose(chosen, [instance for _, instance in found], resources)
+        decisions = list(disambiguation.choose(chosen, [one for _, one in found], resources))
     rows = []
-    for (written, instance), ((sense, gloss, scores), reason) in zip(found, choices, strict=True):
-        rows.append((written, *instance.word, sense, gloss, scores.get(sense or "")))
-        if reason:
-            notice(f"No answer for {written!r}: {reason}")
+    for (written, _), ((sense, gloss, scores), read_as, reason) in zip(
+        found, decisions, strict=True
+    ):
+        if read_as.pos in wanted:
+            rows.append((written, *read_as, sense, gloss, scores.get(sense or "")))
+            if reason:
+                notice(f"No answer for {written!r}: {reason}")
     show(["word", "lemma", "pos", "sense", "gloss", "score"], rows, form)
 
 

@@ -30,7 +30,7 @@ class DatasetBuilder:
         self._passage += 1
 
     def start_document(self, name: str, path: Path, line: int | None) -> None:
-        _claim(self.documents, "the document name", name, path, line)
+        claim(self.documents, "the document name", name, path, line)
         self.start_passage()
 
     def free_document_name(self, wanted: str | None, path: Path, line: int | None) -> str:
@@ -53,7 +53,7 @@ class DatasetBuilder:
     ) -> None:
         """Make the next token a target."""
         id_, item = "_".join(id_.split()), "_".join(item.split())  # as answer files need
-        _claim(self.origins, "the id", id_, path, line)
+        claim(self.origins, "the id", id_, path, line)
         if max(len(item), len(word.lemma)) > MAX_NAME:
             raise FileFormatError(path, line, f"a name is over {MAX_NAME} characters long")
         sentence, position = len(self.dataset.sentences), len(self._tokens)
@@ -67,7 +67,7 @@ class DatasetBuilder:
             self._tokens = []
 
 
-def _claim(
+def claim(
     taken: dict[str, tuple[Path, int | None]], what: str, name: str, path: Path, line: int | None
 ) -> None:
     if len(name) > MAX_NAME:

@@ -1,27 +1,31 @@
-"""Finds a data set's files and keys among the paths that a user names, and checks their sizes."""
+"""Finds a data set's files and keys among the paths that a user names."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from wsdbatch.datasets.formats import own_text, sentence_tables, vectors
+from wsdbatch.datasets import documents
+from wsdbatch.datasets.formats import sentence_tables, vectors
+from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import (
-    MAX_HELD,
-    check_sizes,
     choose_files,
     first_bytes,
     has_suffix,
 )
 from wsdbatch.files.xml import is_xml, starts_as_data
-from wsdbatch.text.conllu import looks_like_conllu
 
 _MARKUP_SUFFIXES = (".xml", ".pos")
 _DOCUMENTATION = (".dtd", ".html", ".htm", ".bak", ".orig", "~")
 _KEY_SUFFIXES = (".key", ".gold.key.txt", ".key.txt")
 
 
-def find_data_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+def find_data_files(
+    paths: Sequence[Path], leave_out: Path | None = None
+) -> tuple[list[Path], list[Path]]:
     """The files to read, and the others in the folders named."""
-    return choose_files(paths, _data_files)
+    unwanted = leave_out and leave_out.resolve()
+    return choose_files(
+        paths, lambda files: _data_files([f for f in files if f.resolve() != unwanted])
+    )
 
 
 def _data_files(in_folder: list[Path]) -> list[Path]:
@@ -29,7 +33,7 @@ def _data_files(in_folder: list[Path]) -> list[Path]:
     marked_up = list(filter(_is_marked_up, in_folder))
     texts, tables = (
         [file for file in in_folder if has_suffix(file, suffixes)]
-        for suffixes in (own_text.SUFFIXES, sentence_tables.SUFFIXES)
+        for suffixes in (documents.SUFFIXES, sentence_tables.SUFFIXES)
     )
     return marked_up or texts or tables
 
@@ -65,16 +69,15 @@ def keys_beside(files: Sequence[Path], others_in_folders: Sequence[Path]) -> lis
     return keys or (in_folders if len(in_folders) == 1 else [])
 
 
-def check_limits(data_files: Sequence[Path], keys_and_maps: Sequence[Path], encoding: str) -> None:
-    limits = dict.fromkeys([*data_files, *keys_and_maps], MAX_HELD)
-    for file in data_files:
-        may_be_too_long = file.suffix.lower() == ".gz" or file.stat().st_size > own_text.MAX_TEXT
-        if may_be_too_long and file.stat().st_size <= MAX_HELD and _is_raw_text(file, encoding):
-            limits[file] = own_text.MAX_TEXT
-    check_sizes(limits)
+def is_running_text(files: Sequence[Path], encoding: str) -> bool:
+    """Or else they are a data set, whose targets are given. They cannot be mixed."""
+    kinds = {_has_targets(file, encoding): file for file in reversed(files)}
+    if len(kinds) > 1:
+        raise FileFormatError(kinds[False], None, f"it is running text, unlike {kinds[True]}")
+    return False in kinds
 
 
-def _is_raw_text(file: Path, encoding: str) -> bool:
+def _has_targets(file: Path, encoding: str) -> bool:
     start = first_bytes(file)
-    is_data_set = is_xml(start, file) or vectors.is_vector_file(start, encoding)
-    return not is_data_set and not looks_like_conllu(file, encoding)
+    is_marked_up = is_xml(start, file) or vectors.is_vector_file(start, encoding)
+    return is_marked_up or sentence_tables.is_sentence_table(file, encoding)

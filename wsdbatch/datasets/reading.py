@@ -1,6 +1,6 @@
 """Reads a data set from files whose format is recognised from their content."""
 
-import os
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from wsdbatch.common.progress import bar, notice
 from wsdbatch.common.wording import counted
 from wsdbatch.datasets.builder import DatasetBuilder
 from wsdbatch.datasets.dataset import Dataset
-from wsdbatch.datasets.formats import own_text, sentence_tables, vectors
+from wsdbatch.datasets.formats import sentence_tables, vectors
 from wsdbatch.datasets.formats.repairs import parse_with_repairs
 from wsdbatch.datasets.formats.semcor import read_semcor
 from wsdbatch.datasets.formats.senseval import read_all_words, read_lexical_sample
@@ -17,10 +17,9 @@ from wsdbatch.datasets.formats.ufsac import read_ufsac
 from wsdbatch.datasets.formats.unified import read_unified
 from wsdbatch.datasets.keys import apply_keys, settle_parts_of_speech
 from wsdbatch.datasets.labels import ALL_WORDS, LEXICAL_SAMPLE, OWN_TEXT, UNIFIED, LabelMap
-from wsdbatch.datasets.languages import LanguageCheck
-from wsdbatch.datasets.locating import check_limits, find_data_files, keys_beside
+from wsdbatch.datasets.locating import find_data_files, keys_beside
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import UTF8, read_bytes, report_passed_over
+from wsdbatch.files.reading import UTF8, check_held, read_bytes, report_passed_over
 from wsdbatch.files.xml import Element, is_xml
 from wsdbatch.inventories.conversion import sense_of_word
 from wsdbatch.inventories.keymaps import Keymap, match_labels, read_keymap
@@ -28,9 +27,11 @@ from wsdbatch.inventories.words import Word
 from wsdbatch.scoring.files import read_sensemap
 from wsdbatch.scoring.labels import LabelVariants
 from wsdbatch.scoring.scorer import SenseMap
+from wsdbatch.text.identification import is_foreign, refuse
 from wsdbatch.text.lexicon import Lexicon
 
 FORMATS = "the unified format, SENSEVAL's two, SemCor's, UFSAC's, LVQ vector files and tables"
+SENTENCES_JUDGED = 200  # for their language
 _TABLE = "tabular"  # a lexical sample, which cannot be mixed with one in another format
 
 
@@ -48,30 +49,25 @@ def read_dataset(
     files, other_files = find_data_files(paths)
     maps = [*keymaps, *([sensemap] if sensemap else [])]
     found_keys = [] if keys else keys_beside(files, other_files)
-    check_limits(files, [*keys, *found_keys, *maps], encoding)
+    check_held([*files, *keys, *found_keys, *maps])
 
     builder = DatasetBuilder()
     dataset = builder.dataset
     dataset.inventory = lexicon.inventory.name
-    style = _read_files(files, builder, lexicon, encoding, LanguageCheck(lexicon, check_language))
+    style = _read_files(files, builder, lexicon, encoding)
+    if check_language:
+        _check_language(dataset, files[0], lexicon)
     if style == _TABLE:
         style = LEXICAL_SAMPLE
         is_labelled = bool(keys) or any(target.gold for target in dataset.targets)
         dataset.teaches_any_pos = is_labelled and not builder.pos_is_stated
-    if style != OWN_TEXT and found_keys and not all(target.gold for target in dataset.targets):
+    if found_keys and not all(target.gold for target in dataset.targets):
         keys = found_keys
         notice(f"Gold senses are from {', '.join(repr(key.name) for key in keys[:3])}")
     used = {path.resolve() for path in [*keys, *maps]}
     report_passed_over([file for file in other_files if file.resolve() not in used])
 
-    if style == OWN_TEXT:
-        if keys or maps:
-            problem = f"keys and maps are for {FORMATS}, and this is none of them"
-            raise FileFormatError(files[0], None, problem)
-        if not dataset.targets:
-            raise FileFormatError(files[0], None, f"it has no word that is in {dataset.inventory}")
-        dataset.label_map = LabelMap(OWN_TEXT)
-    elif not (keys or maps or any(target.gold for target in dataset.targets)):
+    if not (keys or maps or any(target.gold for target in dataset.targets)):
         advice = "give its senses in a column or a --key" if dataset.offsets else "name a --key"
         notice(f"{files[0]}: no gold senses, so it is text to tag; to score it, {advice}")
         dataset.label_map = LabelMap(OWN_TEXT)
@@ -119,57 +115,46 @@ def _set_labels(
     dataset.label_map = LabelMap(style, match_labels(labels, keymap, lexicon.inventory), groups)
 
 
+def report_counts(passed_over: Counter[str]) -> None:
+    if commonest := passed_over.most_common(10):
+        counts = [f"{what} ({counted(count, 'time')})" for what, count in commonest]
+        more = ", …" if len(passed_over) > len(commonest) else ""
+        notice(f"Passed over {', '.join(counts)}{more}")
+
+
+def _check_language(dataset: Dataset, path: Path, lexicon: Lexicon) -> None:
+    sample = dataset.sentences[:: len(dataset.sentences) // SENTENCES_JUDGED + 1]
+    text = " ".join(token.text for sentence in sample for token in sentence.tokens)
+    if is_foreign(text.replace('"', ""), lexicon):
+        refuse(str(path), lexicon)
+
+
 def _read_files(
-    files: Sequence[Path],
-    builder: DatasetBuilder,
-    lexicon: Lexicon,
-    encoding: str,
-    check: LanguageCheck,
+    files: Sequence[Path], builder: DatasetBuilder, lexicon: Lexicon, encoding: str
 ) -> str:
     """Gives the style that the files share."""
-    # A document is named by its file, with as much of the path as tells it from the others.
-    top = os.path.commonpath([path.absolute().parent for path in files])
     first_style = ""
     for path in bar("Reading", files):
-        style = _read_file(path, os.path.relpath(path, top), builder, lexicon, encoding, check)
+        style = _read_file(path, builder, lexicon, encoding)
         first_style = first_style or style
         if style != first_style:
             raise FileFormatError(path, None, f"it is {style} data, unlike {files[0]}")
-    if first_style == OWN_TEXT:
-        check.finish_documents()
-    else:
-        check.check_whole(builder.dataset, files[0])
-    if builder.passed_over:
-        commonest = builder.passed_over.most_common(10)
-        counts = [f"{what} ({counted(count, 'time')})" for what, count in commonest]
-        more = ", …" if len(builder.passed_over) > len(commonest) else ""
-        notice(f"Passed over {', '.join(counts)}{more}")
+    report_counts(builder.passed_over)
     return first_style
 
 
-def _read_file(
-    path: Path,
-    name: str,
-    builder: DatasetBuilder,
-    lexicon: Lexicon,
-    encoding: str,
-    check: LanguageCheck,
-) -> str:
+def _read_file(path: Path, builder: DatasetBuilder, lexicon: Lexicon, encoding: str) -> str:
     content = read_bytes(path)
     if is_xml(content, path):
         return _read_xml(parse_with_repairs(content, path, encoding), path, builder, lexicon)
     if vectors.is_vector_file(content, encoding):
         vectors.read_vectors(path, builder, lexicon, encoding)
         return LEXICAL_SAMPLE
-    if sentence_tables.is_sentence_table(path, encoding):
-        targets_before = len(builder.dataset.targets)
-        sentence_tables.read_sentence_table(path, builder, lexicon, encoding)
-        if len(builder.dataset.targets) == targets_before:
-            raise FileFormatError(path, None, "the table has no rows")
-        return _TABLE
-    name = name.removesuffix(".gz").encode(errors="replace").decode()
-    own_text.read_own_text(path, name, builder, lexicon, encoding, check)
-    return OWN_TEXT
+    targets_before = len(builder.dataset.targets)
+    sentence_tables.read_sentence_table(path, builder, lexicon, encoding)
+    if len(builder.dataset.targets) == targets_before:
+        raise FileFormatError(path, None, "the table has no rows")
+    return _TABLE
 
 
 def _read_xml(root: Element, path: Path, builder: DatasetBuilder, lexicon: Lexicon) -> str:

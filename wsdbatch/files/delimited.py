@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import UTF8, numbered_lines
+from wsdbatch.files.reading import MAX_LINE, UTF8, numbered_lines
 
 HEADING = 4  # rows of title and header, at most
 SPACE = " "
 _SAMPLE = 50  # lines that show the separator
+csv.field_size_limit(MAX_LINE)  # a cell may hold a whole document
 _LONGEST_HEADER = 10_000  # characters
 _QUOTED = re.compile(r'(?<![^\s,;])"[^"]*(?:""[^"]*)*"')
 _DECIMAL_COMMA = re.compile(r"(?<=[ /]\d),(?=\d+( |$))")
@@ -50,8 +51,9 @@ def read_table(
             opening = [(number, text), *islice(lines, _SAMPLE)]
             break
         comment = text.strip().lstrip("# ") or comment
+    has_comments = not separator  # prose may well start with a `#`
     separator = separator or _find_separator([text for _, text in opening], remark) or fallback
-    rows = _rows(chain(opening, lines), separator, remark, path)
+    rows = _rows(chain(opening, lines), separator, remark, path, has_comments)
     return Table(separator, rows, comment.split(separator.strip(SPACE) or None))
 
 
@@ -108,7 +110,11 @@ def _find_separator(opening: Sequence[str], remark: str | None) -> str | None:
 
 
 def _rows(
-    lines: Iterable[tuple[int, str]], separator: str, remark: str | None, path: Path
+    lines: Iterable[tuple[int, str]],
+    separator: str,
+    remark: str | None,
+    path: Path,
+    has_comments: bool,
 ) -> Iterator[Row]:
     row_lines: list[str] = []  # a quoted cell may span several
     first_line = 0
@@ -117,7 +123,7 @@ def _rows(
         nonlocal first_line
         for number, text in lines:
             if not row_lines:
-                if not _holds_data(text):
+                if not _holds_data(text) and (has_comments or text.lstrip()[:1] != "#"):
                     continue
                 first_line = number
                 if separator == SPACE:

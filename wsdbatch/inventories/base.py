@@ -147,6 +147,10 @@ class Inventory(ABC):
         """How users know the synset."""
         return str(synset)
 
+    def supersense(self, synset: int) -> str | None:
+        """WordNet's broad class, such as `noun.animal`."""
+        return None
+
     def synset_named(self, name: str) -> int | None:
         """By that name, or by its interlingual id."""
         return None

@@ -106,6 +106,11 @@ class ImportedInventory(Inventory):
     def synset_name(self, synset: int) -> str:
         return offset_name(synset) if self._is_borrowed(synset) else self._links.names[synset]
 
+    def supersense(self, synset: int) -> str | None:
+        """That of the synset in WordNet 3.0, or of its nearest hypernym that is there."""
+        link = self.link(synset) or next(filter(None, map(self.link, self.ancestors(synset))), None)
+        return self._wordnet.supersense(link) if link else None
+
     def synset_named(self, name: str) -> int | None:
         offset = parse_offset(name)
         own = self._synset_of_name.get(offset_name(offset) if offset else name)

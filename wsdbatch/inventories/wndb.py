@@ -28,6 +28,7 @@ from wsdbatch.inventories.sense_keys import (
     standard_key,
     word_of_key,
 )
+from wsdbatch.inventories.supersenses import SUPERSENSES
 from wsdbatch.inventories.words import Word
 
 _INDEXED_ORDER = (
@@ -106,6 +107,10 @@ class WndbInventory(Inventory):
 
     def synset_name(self, synset: int) -> str:
         return offset_name(synset)
+
+    def supersense(self, synset: int) -> str | None:
+        data, offset = self._data[pos_of_synset(synset)], synset % OFFSETS
+        return SUPERSENSES[int(data[offset + 9 : offset + 11])]  # far quicker than parsing it all
 
     def synset_named(self, name: str) -> int | None:
         if name[:1] == "i" and name[1:].isdecimal() and len(name) < 10:

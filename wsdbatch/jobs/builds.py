@@ -1,4 +1,4 @@
-"""Submitting a build of a word space or a thesaurus. The corpus is uploaded in shards."""
+"""Submitting a build of a word space, thesaurus or data set. The corpus goes up in shards."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
@@ -9,10 +9,12 @@ from wsdbatch.catalogue import loading
 from wsdbatch.catalogue.inventories import stop_words
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.language_codes import ENGLISH, language_code
+from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.queue.planning import StagePlan, add_stages, create_job, cut
 from wsdbatch.services.connection import Service
 from wsdbatch.spaces.recipe import Recipe
 from wsdbatch.store import resources
+from wsdbatch.store.inventories import INVENTORY
 from wsdbatch.store.parts import Parts
 from wsdbatch.tasks.builds.shards import CODE_VERSION, pack
 from wsdbatch.text.conllu import ParsedSentence
@@ -20,6 +22,7 @@ from wsdbatch.text.corpora import shards
 from wsdbatch.text.identification import is_foreign
 
 SENTENCES_IN_SHARD = 20_000
+MOST_WOKEN = 64  # workers; each passes the wake-up on
 EACH_SHARD, ONCE = True, False  # how often a task of a build is done
 
 
@@ -30,7 +33,7 @@ def submit_space(
     tasks = {"lemmatise": EACH_SHARD, "choose words": ONCE, "count": EACH_SHARD, "merge": ONCE}
     code = language_code(language or ENGLISH)
     texts = shards(lines) if language else _checked_as_english(shards(lines), service)
-    return _submit(service, "space", name, texts, tasks, asdict(recipe), code)
+    return submit_build(service, "space", name, texts, tasks, asdict(recipe), language=code)
 
 
 def _checked_as_english(texts: Iterator[str], service: Service) -> Iterator[str]:
@@ -51,23 +54,26 @@ def submit_thesaurus(
 
     tasks = {"count triples": EACH_SHARD, "compare words": ONCE}
     recipe = {"min_count": min_count, "neighbours": neighbours}
-    return _submit(service, "thesaurus", name, iter(next_shard, []), tasks, recipe)
+    return submit_build(service, "thesaurus", name, iter(next_shard, []), tasks, recipe)
 
 
-def _submit(
+def submit_build(
     service: Service,
     kind: str,
     name: str,
     corpus: Iterable[Any],
     tasks: Mapping[str, bool],
     recipe: Mapping[str, Any],
+    inventory: str = DEFAULT_INVENTORY,
     language: str | None = None,
 ) -> int:
     loading.check_new_name(service.engine, kind, name)
-    inventory = loading.ensure_lexicon(service.engine).inventory.name
+    loading.ensure_lexicon(service.engine, inventory)
+    inventory_id = loading.ensure(service.engine, INVENTORY, inventory).id
     with service.engine.begin() as connection:
         resource_id = resources.create(connection, kind, name)
-        job_id = create_job(connection, f"{kind} build {name}", CODE_VERSION, [resource_id])
+        title = f"{kind} {'import' if kind == 'dataset' else 'build'} {name}"
+        job_id = create_job(connection, title, CODE_VERSION, [resource_id, inventory_id])
         settings = {setting: value for setting, value in recipe.items() if value}
         in_language = {"language": language} if language else {}
         details = {"recipe": settings, "job_id": job_id, **in_language}
@@ -88,5 +94,5 @@ def _submit(
         spans = {EACH_SHARD: cut([range(count)], 1), ONCE: [range(1)]}
         plans = (StagePlan(task, task, spec, spans[how_often]) for task, how_often in tasks.items())
         add_stages(connection, job_id, plans)
-    service.broker.wake(CODE_VERSION)
+    service.broker.wake(CODE_VERSION, min(count, MOST_WOKEN))
     return job_id

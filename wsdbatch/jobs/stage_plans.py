@@ -10,11 +10,13 @@ from wsdbatch.errors import WsdError
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.stages import Unit
 from wsdbatch.queue.planning import OnFailure, StagePlan
+from wsdbatch.store.corpora import is_corpus
 from wsdbatch.store.resources import Resource
-from wsdbatch.tasks.units import Scope
+from wsdbatch.tasks.units import PASSAGE, Scope
 
 CHUNKS_WANTED = 64  # enough to keep a few dozen workers busy, and to lose little in a crash
 SMALLEST_CHUNK, LARGEST_CHUNK = 200, 1000  # instances; a chunk costs as much as some 50 of lesk
+LARGEST_OF_CORPUS = 10_000
 MAX_ANSWERS = 20_000  # in a chunk, over all the runs of a sweep
 
 
@@ -43,7 +45,7 @@ def plan_stages(
         groups[*method.resources.items(), *method.stages()].append(run_id)
     for run_ids in groups.values():
         method = methods[run_ids[0]]
-        size = chunk_size or _chunk_size(scored.total, len(run_ids))
+        size = chunk_size or _chunk_size(scored, len(run_ids))
         for task, scope, on_failure in _scopes(method, scored, loaded):
             if spans := scope.spans(connection, size):
                 yield StagePlan(scope.stage, task, scope._asdict(), spans, run_ids, on_failure)
@@ -53,12 +55,15 @@ def _scopes(
     method: Method, scored: Scored, loaded: Mapping[tuple[str, str], Resource]
 ) -> Iterator[tuple[str, Scope, OnFailure]]:
     scored_id = scored.dataset.id
+    in_passages = is_corpus(scored.dataset.details)
     for stage in method.stages():
+        if in_passages and stage.optional:  # a passage already has each of its sentences once
+            continue
         parameter = stage.dataset_parameter
         dataset_id = loaded[method.resources[parameter]].id if parameter else scored_id
         scope = Scope(
             stage.name,
-            stage.unit,
+            PASSAGE if in_passages and not parameter and stage.unit != Unit.WHOLE else stage.unit,
             dataset_id,
             scored_id,
             scored.pos,
@@ -69,9 +74,10 @@ def _scopes(
         yield "prepare", scope, OnFailure.IGNORE if stage.optional else OnFailure.CONTINUE
     if method.unit not in (Unit.INSTANCE, Unit.WORD, Unit.DOCUMENT):
         raise WsdError(f"a method answers by instance, word or document, not by {method.unit}")
-    yield "score", Scope("score", method.unit, scored_id, scored_id, scored.pos), OnFailure.CONTINUE
+    unit = PASSAGE if in_passages else method.unit
+    yield "score", Scope("score", unit, scored_id, scored_id, scored.pos), OnFailure.CONTINUE
 
 
-def _chunk_size(instances: int, runs: int) -> int:
-    even_share = instances // CHUNKS_WANTED
-    return min(max(even_share, SMALLEST_CHUNK), LARGEST_CHUNK, MAX_ANSWERS // runs)
+def _chunk_size(scored: Scored, runs: int) -> int:
+    largest = LARGEST_OF_CORPUS if is_corpus(scored.dataset.details) else LARGEST_CHUNK
+    return min(max(scored.total // CHUNKS_WANTED, SMALLEST_CHUNK), largest, MAX_ANSWERS // runs)

@@ -23,13 +23,13 @@ from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
 from wsdbatch.store import resources, trained
 from wsdbatch.store.datasets import (
+    instance_count,
     load_label_map,
     present_parts_of_speech,
-    word_ranges,
 )
 from wsdbatch.store.overlap import is_coincidence, shared_instances
 from wsdbatch.store.resources import Resource
-from wsdbatch.store.runs import find_run, reuse_answers
+from wsdbatch.store.runs import find_run, job_with_only, reuse_answers
 from wsdbatch.store.tables import runs
 from wsdbatch.text.lexicon import Lexicon
 
@@ -37,17 +37,24 @@ Loaded = Mapping[tuple[str, str], Resource]
 """Resources by namespace and name."""
 
 
-def submit(service: Service, request: Request) -> int:
-    """Store the job whole or not at all, wake the workers, and give the job's id."""
+def submit(service: Service, request: Request, *, join_earlier: bool = False) -> int:
+    """Store the job whole or not at all, wake the workers, and give the job's id.
+
+    With `join_earlier`, that of an earlier job with the same single run will do, finished or not.
+    """
     dataset, lexicon = _load_scored(service, request)
     request = replace(request, inventory=lexicon.inventory)
     loaded = _load_resources(service, request, lexicon)
     with service.engine.begin() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
-        scored = Scored(dataset, pos, sum(map(len, word_ranges(connection, dataset.id, pos))))
+        scored = Scored(dataset, pos, instance_count(connection, dataset, pos))
         offers = live_offers(connection)
         code_needed = _code_needed(service, request.method, offers)
         rows = _describe_runs(connection, request, scored, loaded, lexicon, code_needed)
+        if join_earlier and (
+            earlier := job_with_only(connection, dataset.id, rows[0]["signature"])
+        ):
+            return earlier
         job_id = create_job(
             connection, request.title, code_needed, [one.id for one in loaded.values()]
         )

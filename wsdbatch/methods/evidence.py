@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from wsdbatch.inventories.words import Word
+
 NO_EXAMPLES = "the training set has no example of this word"
 
 
@@ -37,6 +39,7 @@ class Answer(NamedTuple):
     scores: Mapping[str, float] = {}
     confidence: float | None = None
     labels_seen: Sequence[str] | None = None  # in training; None if there was no training
+    word: Word | None = None  # the reading that the label is of, where the method has chosen one
 
     def relabelled(self, rename: Callable[[str], str]) -> "Answer":
         """Senses that come to share a label have the best of their scores."""

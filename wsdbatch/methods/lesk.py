@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained
 from wsdbatch.methods.context import context_words, distances
 from wsdbatch.methods.evidence import share_of_total
-from wsdbatch.methods.parameters import parameter
+from wsdbatch.methods.parameters import NONE, parameter
+from wsdbatch.methods.priors import PRIOR_USES, WEIGHTS, prior_terms
 from wsdbatch.similarity.measures import (
     DEFAULT_MEASURE,
     GLOSS_MEASURES,
@@ -51,6 +53,20 @@ class Lesk(SimilarityMethod):
 
     sentences: int = parameter(2, "more sentences of context on each side", most=50)
     window: int = parameter(20, "the most content words taken on each side", least=1)
+    prior: str = parameter(NONE, "the sense frequencies to weigh in", (NONE, "wordnet"))
+
+    @property
+    def needs(self) -> set[Feature]:
+        prior = set() if self.prior == NONE else {Feature.FREQUENCIES, Feature.SENSE_ORDER}
+        return super().needs | prior
+
+    @property
+    def uses(self) -> Sequence[str]:
+        return (
+            super().uses
+            if self.prior == NONE
+            else sorted({*super().uses, *PRIOR_USES, "tagged text"})
+        )
 
     @property
     def reach(self) -> int:
@@ -71,10 +87,12 @@ class Lesk(SimilarityMethod):
             inventory.synsets_of(word),
             [inventory.synsets_of(other) for other in column],
         )
-        return [
-            Evidence.from_support(keys, similarity[:, [column[c] for c in context]].sum(axis=1))
-            for context in contexts
-        ]
+        overlaps = [similarity[:, [column[c] for c in context]].sum(axis=1) for context in contexts]
+        if self.prior == NONE:
+            return [Evidence.from_support(keys, support) for support in overlaps]
+        terms = prior_terms(word, instances, np.array(overlaps), inventory)
+        chances = softmax(sum(WEIGHTS[name] * term for name, term in terms.items()), axis=1)
+        return [Evidence(dict(zip(keys, row, strict=True))) for row in chances.tolist()]
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:
         """Each context word, with the words that the two senses' glosses share."""

@@ -35,7 +35,7 @@ def fits(senses: Sequence[Sense], lemmas: Sequence[str], lexicon: Lexicon) -> ND
 @lru_cache(maxsize=2**14)
 def _lemmas_in_gloss(sense: Sense, lexicon: Lexicon) -> list[str]:
     language, gloss = lexicon.language, lexicon.inventory.synset(sense.synset).gloss
-    forms = (language.plain_form(match[0]).lower() for match in written_words(gloss, lexicon))
+    forms = (form.lower() for _, _, form in written_words(gloss, lexicon))
     return sorted(set(filter(None, map(language.content_lemma, forms))) - {sense.word.lemma})
 
 

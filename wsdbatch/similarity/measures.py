@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.errors import UnknownNameError
+from wsdbatch.files.derived import derived
 from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.inventories.words import Word
 from wsdbatch.text.lexicon import Lexicon
@@ -42,13 +43,15 @@ def load_measure(lexicon: Lexicon, name: str) -> Measure:
     if name not in GLOSS_MEASURES:
         formula, _, smoothing = name.partition("-")
         build = partial(information.build_taxonomy, lexicon, add_one=bool(smoothing))
-        taxonomy = information.Taxonomy(*lexicon.derived(f"taxonomy{smoothing}.{VERSION}", build))
+        taxonomy = information.Taxonomy(
+            *derived(lexicon.folder, f"taxonomy{smoothing}.{VERSION}", build)
+        )
         return information.InformationContent(taxonomy, formula)
     kept_as = f"{name}.{VERSION}"
     if name == "gloss-vector":
-        bags = lexicon.derived(kept_as, lambda: vectors.build_bags(lexicon))
+        bags = derived(lexicon.folder, kept_as, lambda: vectors.build_bags(lexicon))
         return vectors.GlossVector(vectors.Bags(*bags))
-    table = lexicon.derived(kept_as, lambda: glosses.build_table(lexicon, name))
+    table = derived(lexicon.folder, kept_as, lambda: glosses.build_table(lexicon, name))
     return lesk.GlossOverlap(glosses.GlossTable(*table))
 
 

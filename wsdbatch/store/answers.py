@@ -1,27 +1,26 @@
 """Answers in the database, each with its credit and the scores of its candidates."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from psycopg.types.json import Jsonb
 from sqlalchemy import Connection, select
 
 from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
 from wsdbatch.methods.evidence import Answer
 from wsdbatch.scoring.answer_files import format_answer
+from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.candidates import list_id, save_candidate_lists
+from wsdbatch.store.corpora import is_corpus
+from wsdbatch.store.corpus_answers import load_corpus_answers
 from wsdbatch.store.datasets import load_label_map
-from wsdbatch.store.queries import ROWS_AT_ONCE
+from wsdbatch.store.queries import ROWS_AT_ONCE, stream
 from wsdbatch.store.runs import finished_run
 from wsdbatch.store.tables import answers, candidate_lists, instances
 
-# Sorted, so that two workers cannot deadlock.
-_ADD_CANDIDATE_LISTS = """
-    insert into candidate_lists
-    select %s, id, labels from jsonb_to_recordset(%s::jsonb) as lists (id bigint, labels text[])
-    order by id on conflict do nothing
+_OF_CORPUS = """
+    select instance, answer from instance_results where run_id = :run_id and answer is not null
+    order by substring(instance from '[0-9]+')::int, char_start
 """
 
 
@@ -37,15 +36,13 @@ class Graded(NamedTuple):
 
 
 def save_answers(connection: Connection, dataset_id: int, graded: Sequence[Graded]) -> None:
-    lists = {tuple(one.answer.scores) for one in graded} - {()}
-    records = [{"id": _list_id(labels), "labels": labels} for labels in lists]
-    connection.exec_driver_sql(_ADD_CANDIDATE_LISTS, (dataset_id, Jsonb(records)))
+    save_candidate_lists(connection, dataset_id, (one.answer for one in graded))
     copy_rows(connection, answers, map(_answer_row, graded))
 
 
 def _answer_row(graded: Graded) -> tuple[Any, ...]:
     answer = graded.answer
-    candidate_list = _list_id(tuple(answer.scores)) if answer.scores else None
+    candidate_list = list_id(tuple(answer.scores)) if answer.scores else None
     scores = list(answer.scores.values()) or None
     return (
         *(graded.run_id, graded.instance, answer.label, answer.tied, answer.backed_off),
@@ -54,14 +51,10 @@ def _answer_row(graded: Graded) -> tuple[Any, ...]:
     )
 
 
-@lru_cache(maxsize=2**14)
-def _list_id(labels: tuple[str, ...]) -> int:
-    checksum = hashlib.blake2b("\0".join(labels).encode(), digest_size=8).digest()
-    return int.from_bytes(checksum, signed=True)
-
-
 def load_answers(connection: Connection, run: Any, numbers: Sequence[int]) -> dict[int, Answer]:
     """A run's answers for these instances, by number, under its data set's labels."""
+    if is_corpus(resources.by_id(connection, run.dataset_id).details):
+        return load_corpus_answers(connection, run, numbers)
     its_list = (candidate_lists.c.dataset_id == run.dataset_id) & (
         candidate_lists.c.id == answers.c.candidate_list
     )
@@ -94,6 +87,10 @@ def answer_lines(connection: Connection, run_id: int) -> Iterator[str]:
     """In the order of the text, without the instances that have no answer."""
     run = finished_run(connection, run_id)
     dataset_id = run.dataset_id
+    if is_corpus(resources.by_id(connection, dataset_id).details):
+        for name, label in stream(connection, _OF_CORPUS, run_id=run_id).values:
+            yield format_answer([name], {label: 1.0})
+        return
     style = load_label_map(connection, dataset_id).style
     item = [] if style in (UNIFIED, OWN_TEXT) else [instances.c.item]
     query = (

@@ -21,6 +21,7 @@ from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
+from wsdbatch.store.corpora import instances_by_pos, is_corpus
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.tables import datasets, instances, places, sentences
 
@@ -118,11 +119,23 @@ def present_parts_of_speech(
     connection: Connection, dataset: Resource, wanted: Sequence[str]
 ) -> list[str]:
     """Those wanted that the data set has, so runs on the same instances are described alike."""
-    query = select(instances.c.pos).distinct().where(instances.c.dataset_id == dataset.id)
-    present = set(connection.scalars(query)) & set(wanted)
+    if (
+        is_corpus(dataset.details)
+        and dataset.details["instances"]
+        and len(set(wanted)) == len(PARTS_OF_SPEECH)
+    ):
+        return list(PARTS_OF_SPEECH)  # a method may choose a reading that no word has first
+    present = {pos for pos in wanted if instance_count(connection, dataset, [pos])}
     if not present:
         raise UsageError(f"{dataset.name} has no instances with part of speech {','.join(wanted)}")
     return [pos for pos in PARTS_OF_SPEECH if pos in present]
+
+
+def instance_count(connection: Connection, dataset: Resource, pos: Sequence[str]) -> int:
+    if is_corpus(dataset.details):
+        return sum(map(instances_by_pos(dataset.details).__getitem__, pos))
+    wanted = instances.c.dataset_id == dataset.id, instances.c.pos.in_(pos)
+    return connection.scalars(select(func.count()).where(*wanted)).one()
 
 
 def lemmas_in(connection: Connection, dataset_id: int) -> set[str]:

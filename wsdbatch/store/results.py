@@ -24,6 +24,7 @@ BREAKDOWNS = {
     "run": Breakdown("run_scores", "run_id", "run_id"),
     "pos": Breakdown("pos_scores", "strpos('nvar', pos)", "pos"),
     "word": Breakdown("word_scores", "lemma, pos"),
+    "sense": Breakdown("sense_counts", "lemma, pos, answered desc, sense"),
     "instance": Breakdown("instance_results", "document, char_start, instance"),
     "grain": Breakdown("grain_scores", "strpos('fine coarse mixed', grain)"),
     "polysemy": Breakdown("polysemy_scores", "polysemy", "polysemy"),
@@ -99,12 +100,14 @@ def _only(
 
 
 def _has_first_senses(connection: Connection, run: Any) -> bool:
-    first_instance = select(instances.c.gold_is_first).filter_by(dataset_id=run.dataset_id).limit(1)
-    return connection.scalar(first_instance) is not None
+    """Or else no gold senses, so that nothing could be taken for a score."""
+    columns = select(*instances.c["gold_is_first", "gold"]).filter_by(dataset_id=run.dataset_id)
+    is_first, gold = connection.execute(columns.limit(1)).first() or (None, [])
+    return is_first is not None or not gold
 
 
 def _no_first_senses(run: Any) -> str:
-    return f"run {run.id} is on text with no gold senses, or its inventory has no sense order"
+    return f"run {run.id} is in {run.inventory}, which has no sense order"
 
 
 def _was_trained(connection: Connection, run: Any) -> bool:

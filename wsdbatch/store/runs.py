@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, literal, literal_column, select, update
+from sqlalchemy import Connection, Select, Table, func, literal, literal_column, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.store import artifacts
-from wsdbatch.store.tables import answers, candidate_lists, jobs, runs
+from wsdbatch.store.tables import answers, candidate_lists, jobs, passage_answers, runs
 
 # SQL over `runs` and `jobs`. A run is done when all of its own chunks are, whatever the others do.
 RUN_STATE = """(
@@ -65,7 +65,8 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
     reusing = [run for run in runs_of_jobs(connection, [job_id]) if run.signature in twins]
     for run in reusing:
         twin = twins[run.signature]
-        _copy_rows(connection, answers, twin.id, run.id)
+        for table in answers, passage_answers:
+            _copy_rows(connection, table, twin.id, run.id)
         if twin.dataset_id != run.dataset_id:  # the same data under two names
             _copy_rows(connection, candidate_lists, twin.dataset_id, run.dataset_id)
         artifacts.link(connection, artifacts.used_by(connection, twin.id), [run.id])
@@ -73,6 +74,16 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
         this_run = update(runs).filter_by(id=run.id)
         connection.execute(this_run.values(reused=True, params=twin.params))
     return [run.id for run in reusing]
+
+
+def job_with_only(connection: Connection, dataset_id: int, signature: str) -> int | None:
+    """The last job, unless it was cancelled, that has such a run and no other."""
+    is_alike = (runs.c.signature == signature) & (runs.c.dataset_id == dataset_id)
+    alike = (
+        select(runs.c.job_id).join(jobs).where(jobs.c.state != "cancelled").group_by(runs.c.job_id)
+    )
+    job_ids = connection.scalars(alike.having(func.count() == 1, func.bool_and(is_alike)))
+    return max(job_ids, default=None)
 
 
 def settle(connection: Connection, run_id: int, parameter: str, value: str) -> None:

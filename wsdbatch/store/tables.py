@@ -148,6 +148,24 @@ places = Table(
     _required("text", Text),
 )
 
+# Running text, which has neither sentences nor instances above. Offsets count in the passage.
+passages = Table(
+    "passages",
+    metadata,
+    _owner("dataset_id", "resources"),
+    _key("number", Integer),
+    _required("document", Text),
+    _required("document_number", Integer),
+    _required("start", BigInteger),  # in the document
+    _required("first_sentence", Integer),
+    _required("sentence_count", Integer),
+    _required("is_foreign", Boolean),
+    _required("instances", ARRAY(Integer)),  # how many it has of each part of speech
+    _required("sentence_starts", ARRAY(Integer)),
+    _required("sentences", ARRAY(Text)),  # end to end, they are its text
+    _required("analysis", LargeBinary),  # its tokens and their readings
+)
+
 thesaurus_rows = Table(
     "thesaurus_rows",
     metadata,
@@ -322,7 +340,6 @@ runs = Table(
     Index("runs_by_job", "job_id"),
     Index("runs_by_signature", "signature"),
 )
-# Most instances of a word have the same candidates, so answers share the lists of their labels.
 candidate_lists = Table(
     "candidate_lists",
     metadata,
@@ -349,4 +366,27 @@ answers = Table(
     Column("scores", ARRAY(REAL)),  # in the order of that list
     Column("is_sense", Boolean),  # of its word; null if the method did not choose it
     Index("answers_that_are_no_senses", "run_id", postgresql_where="not is_sense"),
+)
+# The answers for a passage, with a place in each array for each instance.
+passage_answers = Table(
+    "passage_answers",
+    metadata,
+    _owner("run_id", "runs"),
+    _key("passage", Integer),
+    _required("attempted", Integer),
+    *(
+        _required(name, ARRAY(Integer))
+        for name in ("instances", "sentence_numbers", "positions", "starts", "stops")
+    ),
+    _required("lemmas", ARRAY(Text)),  # in the reading that was chosen
+    _required("parts_of_speech", ARRAY(Text)),
+    _required("polysemies", ARRAY(Integer)),
+    _required("labels", ARRAY(Text)),
+    _required("flags", ARRAY(Integer)),
+    _required("reasons", ARRAY(Text)),
+    _required("confidences", ARRAY(REAL)),
+    _required("candidate_lists", ARRAY(BigInteger)),
+    _required("score_ends", ARRAY(Integer)),  # where each instance's scores end
+    _required("scores", ARRAY(REAL)),
+    Column("details", JSONB),
 )

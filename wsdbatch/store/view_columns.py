@@ -26,6 +26,8 @@ COLUMNS = {
     "tied": "Whether several senses had the best score, so that the lowest sense number won",
     "polysemy": "How many senses the word has in the inventory",
     "source": "In `all`, the data set that the instance is from; otherwise the data set itself",
+    "answered": "How many instances were given the sense",
+    "share": "Of the answers for its word",
     "gold_is_first": "Whether the first sense in the inventory is right",
     "gold_was_seen": "Whether a right sense was in the training data; null if there was none",
     "reason": "Why there is no answer",

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.similarity.measures import VERSION
+from wsdbatch.store.corpus_answers import BACKED_OFF, TIED
 from wsdbatch.store.runs import RUN_STATE
 from wsdbatch.store.view_columns import COLUMNS
 
@@ -35,6 +36,33 @@ SYNSET_OF_ANSWER = f"""coalesce(
     ({_SENSES_WITH_KEY} and lemma = instances.lemma order by pos <> instances.pos limit 1),
     ({_SENSES_WITH_KEY} limit 1)
 )"""
+# The answers of a row of `passage_answers`, and their ids.
+IN_PASSAGE = """
+    unnest(
+        sentence_numbers, positions, starts, stops, lemmas, parts_of_speech, polysemies, labels,
+        flags, reasons, confidences, candidate_lists, score_ends
+    ) with ordinality as targets (
+        sentence, position, first_character, last_character, lemma, pos, polysemy, label,
+        flag, reason, confidence, candidate_list, score_end, place
+    )
+"""
+CORPUS_ANSWERS = f"""
+    passage_answers join runs on runs.id = run_id
+    join passages on (passages.dataset_id, number) = (runs.dataset_id, passage)
+    cross join {IN_PASSAGE}
+"""
+ID_IN_CORPUS = " || ".join(
+    f"'{mark}' || lpad(({number})::text, greatest(length(({number})::text), 3), '0')"
+    for mark, number in (
+        ("d", "document_number"),
+        (".s", "first_sentence + sentence"),
+        (".t", "position"),
+    )
+)
+ATTEMPTED_IN_CORPUS = """(
+    select coalesce(sum(passage_answers.attempted), 0) from passage_answers where run_id = runs.id
+)"""
+ATTEMPTED = f"count(label) + {ATTEMPTED_IN_CORPUS} as attempted"
 # The instances of a chunk. What its numbers count depends on the unit of its stage.
 COUNTED_BY_UNIT = {
     "instance": "number",
@@ -59,10 +87,15 @@ def scores_by(columns: str, condition: str = "true") -> str:
         lateral (
             select {columns}, {SCORES} from (
                 select {columns}, count(*) as total, {COUNTS} from (
-                    select *, {SOURCE} as source
+                    select lemma, pos, polysemy, gold_is_first, gold_was_seen, label, credit,
+                        {SOURCE} as source
                     from instances left join answers on run_id = runs.id and instance = number
-                    where dataset_id = runs.dataset_id and pos = any(runs.pos) and {condition}
+                    where dataset_id = runs.dataset_id and pos = any(runs.pos)
+                    union all
+                    select lemma, pos, polysemy, null, null, nullif(label, ''), null, resources.name
+                    from passage_answers, {IN_PASSAGE} where run_id = runs.id
                 ) as covered
+                where {condition}
                 group by {columns}
             ) as grouped
         ) as counts
@@ -77,7 +110,10 @@ VIEWS = {
             runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory
         from {RUNS}
         join resources on resources.id = dataset_id,
-        lateral (select {COUNTS} from answers where run_id = runs.id) as counts
+        lateral (
+            select {ATTEMPTED}, coalesce(sum(credit), {NO_CREDIT}) as correct
+            from answers where run_id = runs.id
+        ) as counts
         """,
     ),
     "pos_scores": ("A row for each run and part of speech", scores_by("pos")),
@@ -95,7 +131,7 @@ VIEWS = {
         select runs.id as run_id, grain, {SCORES}
         from {RUNS} join datasets using (dataset_id),
         lateral (
-            select count(label) as attempted, coalesce(sum(credit), {NO_CREDIT}) as fine,
+            select {ATTEMPTED}, coalesce(sum(credit), {NO_CREDIT}) as fine,
                 coalesce(sum(coarse_credit), {NO_CREDIT}) as coarse,
                 coalesce(sum(mixed_credit), {NO_CREDIT}) as mixed
             from answers where run_id = runs.id
@@ -124,11 +160,29 @@ VIEWS = {
         cross join lateral (select coalesce(({KEY_OF_ANSWER}), label) as key offset 0) as chosen
         left join synsets as meaning
             on meaning.inventory = runs.inventory and meaning.id = {SYNSET_OF_ANSWER}
+        union all
+        select run_id, {ID_IN_CORPUS}, lemma, targets.pos, nullif(label, ''), null, null,
+            flag & {BACKED_OFF} > 0, flag & {TIED} > 0, polysemy, resources.name, null, null,
+            nullif(reason, ''), nullif(passage_answers.details -> (place::int - 1), 'null'),
+            document, (start + first_character)::int, (start + last_character)::int,
+            substr(
+                sentences[sentence + 1], first_character - sentence_starts[sentence + 1] + 1,
+                last_character - first_character
+            ),
+            meaning.gloss, nullif(confidence, 'NaN')::numeric::float8, meaning.name,
+            btrim(sentences[sentence + 1], E' \\t\\r\\n')
+        from {CORPUS_ANSWERS}
+        join resources on resources.id = runs.dataset_id
+        left join synsets as meaning on meaning.inventory = runs.inventory and meaning.id = (
+            select synset from senses
+            where (inventory, key, senses.lemma) = (runs.inventory, label, targets.lemma)
+            order by senses.pos <> targets.pos limit 1
+        )
         """,
     ),
     "candidate_scores": (
         "A row for each sense that a run has given a score in each instance",
-        """
+        f"""
         select run_id, instances.name as instance, sense, score
         from answers
         join runs on runs.id = run_id
@@ -136,6 +190,26 @@ VIEWS = {
         join candidate_lists as lists
             on (lists.dataset_id, lists.id) = (runs.dataset_id, candidate_list),
         unnest(labels, scores) as candidates (sense, score)
+        union all
+        select run_id, {ID_IN_CORPUS}, sense, score
+        from {CORPUS_ANSWERS}
+        join candidate_lists as lists
+            on (lists.dataset_id, lists.id) = (runs.dataset_id, candidate_list),
+        unnest(lists.labels, scores[score_end - cardinality(lists.labels) + 1 : score_end])
+            as candidates (sense, score)
+        """,
+    ),
+    "sense_counts": (
+        "A row for each run, word, and sense that the run has given it",
+        """
+        select run_id, lemma, pos, sense, answered,
+            answered / sum(answered) over (partition by run_id, lemma, pos)::float8 as share,
+            correct, confidence, gloss
+        from (
+            select run_id, lemma, pos, answer as sense, count(*) as answered,
+                sum(correct) as correct, avg(confidence) as confidence, min(gloss) as gloss
+            from instance_results where answer is not null group by run_id, lemma, pos, answer
+        ) as counts
         """,
     ),
     "failures": (

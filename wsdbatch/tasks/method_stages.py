@@ -13,12 +13,13 @@ from wsdbatch.queue.chunks import Fault, Lease, LeaseLost, Outcome, Piece
 from wsdbatch.queue.planning import OnFailure, cut
 from wsdbatch.queue.worker import Assignment
 from wsdbatch.store.answers import Graded, save_answers
+from wsdbatch.store.corpus_answers import Answered, save_corpus_answers
 from wsdbatch.store.tables import runs
 from wsdbatch.tasks.isolation import Isolator, Work, earlier_faults
 from wsdbatch.tasks.resources import StoredResources
 from wsdbatch.tasks.runs import Run
 from wsdbatch.tasks.scoring import Grader
-from wsdbatch.tasks.units import Scope
+from wsdbatch.tasks.units import PASSAGE, Scope
 from wsdbatch.tasks.workspace import RunWorkspace
 from wsdbatch.text.instances import Instance
 
@@ -41,7 +42,8 @@ def prepare(assignment: Assignment) -> Outcome:
 def score(assignment: Assignment) -> Outcome:
     """The last stage of every run. Methods never see the gold senses."""
     with _open_chunk(assignment) as chunk:
-        graded: list[Graded] = []
+        graded: list[Any] = []
+        save = save_corpus_answers if chunk.scope.unit == PASSAGE else save_answers
 
         def work(runs: Sequence[Run], instances: Sequence[Instance]) -> None:
             graded.extend(list(_answer(chunk, runs, instances)))  # all of them, or none
@@ -49,7 +51,7 @@ def score(assignment: Assignment) -> Outcome:
         chunk.do(work)
         kept = [answer for answer in graded if answer.run_id not in chunk.isolator.given_up]
         return Outcome(
-            lambda connection: save_answers(connection, chunk.scope.dataset_id, kept),
+            lambda connection: save(connection, chunk.scope.dataset_id, kept),
             chunk.isolator.failures,
         )
 
@@ -117,7 +119,9 @@ def _open_chunk(assignment: Assignment) -> Iterator[_Chunk]:
         yield _Chunk(assignment, shared, rows)
 
 
-def _answer(chunk: _Chunk, runs: Sequence[Run], instances: Sequence[Instance]) -> Iterator[Graded]:
+def _answer(
+    chunk: _Chunk, runs: Sequence[Run], instances: Sequence[Instance]
+) -> Iterator[Graded | Answered]:
     """Runs share work only if they read equally far, so none is shown more than it asks for."""
     runs_of_reach = defaultdict(list)
     for run in runs:
@@ -130,6 +134,9 @@ def _answer(chunk: _Chunk, runs: Sequence[Run], instances: Sequence[Instance]) -
             grader = Grader(
                 run.id, chunk.workspaces[run].lexicon.inventory, chunk.workspaces[run].answer_labels
             )
+            if chunk.scope.unit == PASSAGE:
+                yield from map(grader.without_gold, instances, its_answers)
+                continue
             for instance, answer in zip(instances, its_answers, strict=True):
                 yield grader.grade(instance, answer, chunk.gold[instance.number])
 

@@ -4,12 +4,14 @@ from wsdbatch.common.progress import notice
 from wsdbatch.methods.registry import code_with_libraries, loadable_methods
 from wsdbatch.queue.worker import Task
 from wsdbatch.tasks import method_stages
-from wsdbatch.tasks.builds import shards, spaces, thesauri
+from wsdbatch.tasks.builds import corpora, shards, spaces, thesauri
 from wsdbatch.tasks.scoring import fail_runs_that_answer_no_senses
 
 TASKS = {
     "prepare": Task(method_stages.prepare, method_stages.divide),
     "score": Task(method_stages.score, method_stages.divide, fail_runs_that_answer_no_senses),
+    "find words": Task(corpora.find_words),
+    "count words": Task(corpora.count_words),
     "lemmatise": Task(spaces.lemmatise),
     "choose words": Task(spaces.choose_words),
     "count": Task(spaces.count),

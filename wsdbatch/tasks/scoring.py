@@ -12,6 +12,7 @@ from wsdbatch.methods.evidence import Answer
 from wsdbatch.queue.chunks import Failure, Fault, Lease, Piece
 from wsdbatch.scoring.scorer import credits
 from wsdbatch.store.answers import Graded
+from wsdbatch.store.corpus_answers import Answered
 from wsdbatch.text.instances import Instance
 
 # Those of some runs that have just ended a stage, and chose more labels that are no senses than
@@ -48,6 +49,12 @@ class Grader:
         gold_was_seen = None if seen is None else any(label in seen for label in gold)
         earned = credits({answer.label: 1.0} if answer.label else {}, gold, self._label_map.groups)
         return Graded(self._run_id, instance.number, answer, gold_was_seen, earned, is_sense)
+
+    def without_gold(self, instance: Instance, answer: Answer) -> Answered:
+        _require_storable(answer)
+        return Answered(
+            self._run_id, instance, answer, len(self._keys(answer.word or instance.word))
+        )
 
     def _is_sense(self, answer: Answer, instance: Instance, gold: Sequence[str]) -> bool | None:
         """None where the method had no choice to make."""

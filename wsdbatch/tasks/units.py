@@ -1,18 +1,21 @@
 """How a data set is cut into chunks for each unit of work, and how a chunk is loaded and divided.
 
-A chunk's numbers count instances for the units `instance` and `word`, and otherwise sentences or
-documents. Those of a `whole` stage count its progress in percent.
+A chunk's numbers count instances for the units `instance` and `word`, and otherwise sentences,
+documents or passages. Those of a `whole` stage count its progress in percent.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.methods.stages import Unit
 from wsdbatch.queue.planning import cut, pack
+from wsdbatch.store.corpora import load_passages, passage_sizes
 from wsdbatch.store.datasets import document_sizes, word_ranges
 from wsdbatch.store.instances import (
     load_documents,
@@ -23,12 +26,14 @@ from wsdbatch.store.instances import (
 from wsdbatch.text.instances import Example, Instance
 
 PERCENT = range(100)
+PASSAGE = "passage"  # in running text, it stands in for any unit that has instances
 SENTENCES_IN_CHUNK = 400
 
 _NUMBER_OF: dict[str, Callable[[Instance], int]] = {
     Unit.INSTANCE: attrgetter("number"),
     Unit.WORD: attrgetter("number"),
     Unit.SENTENCE: attrgetter("sentence_number"),
+    PASSAGE: attrgetter("document"),
     Unit.DOCUMENT: attrgetter("document"),
 }
 
@@ -48,6 +53,8 @@ class Scope(NamedTuple):
         """Its chunks, which have up to about `size` instances."""
         if self.unit == Unit.WHOLE:
             return [PERCENT]
+        if self.unit == PASSAGE:
+            return _pack_documents(passage_sizes(connection, self.dataset_id, self.pos), size)
         if self.unit == Unit.DOCUMENT:
             return _pack_documents(document_sizes(connection, self.dataset_id, self.pos), size)
         if self.unit == Unit.SENTENCE:
@@ -61,6 +68,10 @@ class Scope(NamedTuple):
         """The instances of a chunk, in the order that the unit promises."""
         if self.unit == Unit.WHOLE or not span:
             return []
+        if self.unit == PASSAGE:
+            passages = load_passages(connection, self.dataset_id, span)
+            found = (instance for passage in passages for instance in passage.instances(reach))
+            return [Example(self._in_pos(one), ()) for one in found if one.word.pos in self.pos]
         if self.unit == Unit.SENTENCE:
             numbers = self._sentences(connection, span)
             return sorted(load_sentences(connection, self.dataset_id, numbers, reach), key=_in_text)
@@ -86,6 +97,14 @@ class Scope(NamedTuple):
             return PERCENT
         number_of = _NUMBER_OF[self.unit]
         return range(number_of(instances[0]), number_of(instances[-1]) + 1)
+
+    def _in_pos(self, instance: Instance) -> Instance:
+        """With only the readings that the run covers."""
+        if len(self.pos) == len(PARTS_OF_SPEECH):
+            return instance
+        return replace(
+            instance, readings=tuple(r for r in instance.readings if r.word.pos in self.pos)
+        )
 
     def _sentences(self, connection: Connection, among: range | None = None) -> list[int]:
         return sentences_with_words(

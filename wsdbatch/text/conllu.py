@@ -4,7 +4,7 @@ The `conllu` package is slower, and accepts short rows and heads that point outs
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,7 @@ class ParsedSentence(NamedTuple):
     line: int
     text: str
     document: str | None  # the id, perhaps empty, of the document that it starts
+    lines: Sequence[str] = ()  # as the file has them, with tabs
 
     @property
     def spans(self) -> Iterator[tuple[int, int]]:
@@ -66,6 +67,7 @@ def looks_like_conllu(path: Path, encoding: str = UTF8) -> bool:
 
 def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
     rows: list[Row] = []
+    lines: list[str] = []
     comments = {"newdoc": ""}  # the file starts a document, even if it does not say so
     last_empty_line = (0, "")
     for number, raw in chain(numbered_lines(path, encoding, STREAMED), [last_empty_line]):
@@ -73,11 +75,13 @@ def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
         if line.startswith("#"):
             key, _, value = line.lstrip("# ").partition("=")
             comments[key.strip().lower().removesuffix(" id")] = value.strip()
+            lines.append(line)
         elif line:
             fields = line.split("\t") if "\t" in line else line.split()
             if len(fields) != COLUMNS:
                 problem = f"expected {COLUMNS} columns, not {len(fields)}"
                 raise FileFormatError(path, number, problem)
+            lines.append("\t".join(fields))
             if fields[0] == str(len(rows) + 1):
                 rows.append(Row(number, fields))
             elif not _RANGE_OR_EMPTY_NODE.fullmatch(fields[0]):
@@ -86,8 +90,8 @@ def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[ParsedSentence]:
         elif rows:
             nodes = [_node(row, len(rows), path) for row in rows]
             text = comments.get("text") or _text(row.fields for row in rows)
-            yield ParsedSentence(nodes, rows[0].line, text, comments.get("newdoc"))
-            rows, comments = [], {}
+            yield ParsedSentence(nodes, rows[0].line, text, comments.get("newdoc"), lines)
+            rows, lines, comments = [], [], {}
 
 
 def _text(rows: Iterable[list[str]]) -> str:

@@ -33,7 +33,7 @@ def file_lines(path: Path, encoding: str = UTF8) -> Iterator[str]:
     if _is_xml(path):
         yield from _bnc_lines(path)
     elif looks_like_conllu(path, encoding):
-        for nodes, _, _, document in read_conllu(path, encoding):
+        for nodes, _, _, document, _ in read_conllu(path, encoding):
             if document is not None:
                 yield ""
             if lemmas := [node.lemma for node in nodes if node.pos != OTHER_POS]:

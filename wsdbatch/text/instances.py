@@ -1,10 +1,12 @@
 """Tokens, sentences, and a target in its context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wsdbatch.inventories.words import Word
+
+NUMBERS_IN_PASSAGE = 2**20  # more than it can have of instances or sentences
 
 
 class Token(NamedTuple):
@@ -17,13 +19,38 @@ class Token(NamedTuple):
         return Word(self.lemma, self.pos)
 
 
-class Tagged(NamedTuple):
-    """A token at its place in a document's text."""
+class Reading(NamedTuple):
+    """One thing that a word of running text may be, as `ground` may be a noun or a past tense."""
+
+    word: Word
+    percent: int  # how likely it is, before any method has looked
+
+
+class Part(NamedTuple):
+    """One word of a multiword expression."""
 
     start: int
     stop: int
-    token: Token
+    lemma: str
+    pos: str
+    tag: str
+
+
+class Tagged(NamedTuple):
+    """A token at its place in a text. One that has readings is a target."""
+
+    start: int
+    stop: int
+    token: Token  # in its likeliest reading
     tag: str  # of the Penn Treebank; empty if unknown
+    readings: tuple[Reading, ...] = ()
+    parts: tuple[Part, ...] = ()
+    head: int | None = None  # for a particle that stands apart, where its verb starts
+
+
+def stands_apart(places: Sequence[int]) -> bool:
+    """Whether the words of an expression have others between them, as in `turn it off`."""
+    return places[-1] - places[0] >= len(places)
 
 
 class Sentence(NamedTuple):
@@ -55,6 +82,8 @@ class Instance:
     number: int = 0  # in a stored data set, where the instances of a word are numbered in a row
     document: int = 0  # the number of its document there
     sentence_number: int = 0  # and of its sentence
+    readings: tuple[Reading, ...] = ()  # in running text; `word` is the first of them
+    characters: tuple[int, int] = (0, 0)  # and where it starts and stops in its passage
 
     @property
     def phrase(self) -> Word:
@@ -113,3 +142,26 @@ def in_context(
         document,
         target.sentence,
     )
+
+
+def instances_in(
+    sentences: Sequence[Sequence[Tagged]],
+    reach: int,
+    name: Callable[[int, int], str] = "{}.{}".format,
+    document: int = 0,
+) -> Iterator[Instance]:
+    """The targets of a passage of running text. `name` makes an id of a sentence and a position.
+
+    Its instances and sentences are numbered from `document` times `NUMBERS_IN_PASSAGE`.
+    """
+    all_tokens = tuple(tuple([tagged.token for tagged in sentence]) for sentence in sentences)
+    first = number = document * NUMBERS_IN_PASSAGE
+    for at, (sentence, tokens) in enumerate(zip(sentences, all_tokens, strict=True)):
+        before, after = all_tokens[max(at - reach, 0) : at], all_tokens[at + 1 : at + 1 + reach]
+        for position, tagged in enumerate(sentence):
+            if readings := tagged.readings:
+                context = tokens, position, before, after
+                numbers = number, document, first + at
+                in_text = readings, (tagged.start, tagged.stop)
+                yield Instance(name(at, position), readings[0].word, *context, *numbers, *in_text)
+                number += 1

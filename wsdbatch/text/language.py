@@ -3,23 +3,54 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import exp
+from typing import NamedTuple
 
 from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
-from wsdbatch.text.instances import Tagged, Token
+from wsdbatch.text.instances import Reading, Tagged, Token
 
 SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 ACCENTS = "\u0300-\u036f"  # where they are written apart from their letters
 LETTER = rf"(?:[^\W_]|[{ACCENTS}{SOFT_HYPHEN}])"  # Markdown's underscores are no part of a word
 APOSTROPHE = "['\N{RIGHT SINGLE QUOTATION MARK}]"
+HYPHEN = rf"[-{SOFT_HYPHEN}](?:[^\S\n]*\n[^\S\n]*)?"  # perhaps at the end of a line
+# On the web, or for mail. Punctuation at its end belongs to the sentence.
+ADDRESS = (
+    r"(?:(?:https?|ftp)://|www\.|[\w.+-]{1,64}@(?=\w)|(?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov)\b)"
+    r"(?:[^\s<>\"]*[^\s<>\".,;:!?')\]])?"
+)
+LEAST_PERCENT = 1  # that a reading is given, so that a method can still choose it
+_COMPOUND = re.compile(r"[^\W\d](?:-\s*|\s+|'|[^\W\d]{2}\.)[^\W\d]")
+_HYPHEN = re.compile(r"[-\s]+")
+
+is_address = re.compile(ADDRESS, re.IGNORECASE).match
+Analysis = tuple[Token, str, tuple[Reading, ...]]  # a word, its tag, and its readings
+
+
+class Tagging(NamedTuple):
+    """For each word of some sentences, end to end."""
+
+    tags: Sequence[str]
+    margins: Sequence[Sequence[float]]  # by which each part of speech lost, if that is known
+
+
+def weighed(scores: Mapping[Word, float]) -> tuple[Reading, ...]:
+    """From scores on the scale of logarithms, and likeliest first."""
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    weights = [exp(scores[word] - scores[ranked[0]]) for word in ranked]
+    total = sum(weights)
+    percents = [max(round(100 * weight / total), LEAST_PERCENT) for weight in weights]
+    return tuple(map(Reading, ranked, percents))
 
 
 class Language(ABC):
     """It finds lemmas in one inventory, which it is given when it is made."""
 
-    # A word in running text; a word that is taken apart unless it is a lemma; and its parts.
-    word_pattern = re.compile(rf"{LETTER}+(?:(?:[-.]|{APOSTROPHE}){LETTER}+)*|\S")
-    compound_pattern = re.compile(r"[^\W\d](?:[-']|[^\W\d]{2}\.)[^\W\d]")
+    # A word in running text, and the parts of one that is a compound.
+    word_pattern = re.compile(
+        rf"{ADDRESS}|{LETTER}+(?:(?:{HYPHEN}|[.]|{APOSTROPHE}){LETTER}+)*|\S", re.IGNORECASE
+    )
     part_pattern = re.compile(rf"{LETTER}+{APOSTROPHE}?|\S")
 
     @property
@@ -52,14 +83,43 @@ class Language(ABC):
         straight = re.sub(APOSTROPHE, "'", written).replace(SOFT_HYPHEN, "")
         return unicodedata.normalize("NFKC", straight) or written
 
-    def token(self, forms: Sequence[str], tags: Sequence[str], at: int) -> Token:
-        """One word of a tagged sentence, with its lemma and part of speech."""
-        pos = pos_of_tag(tags[at])
-        return Token(forms[at], self.lemma(forms[at], pos), pos)
+    def is_compound(self, form: str) -> bool:
+        """Whether it is to be taken apart, unless it is a lemma."""
+        return bool(_COMPOUND.search(form)) and not is_address(form)
 
-    def is_expression(self, phrase: Word, parts: Sequence[Tagged]) -> bool:
-        """Whether words that spell a lemma are meant as it. Function words often do by chance."""
-        return OTHER_POS not in (parts[0].token.pos, parts[-1].token.pos)
+    def whole_forms(self, compound: str) -> Sequence[str]:
+        """What a compound may be as one word. Its hyphen may be there only to break a line."""
+        return ["".join(compound.split()), _HYPHEN.sub("", compound)]
+
+    def tag_sentences(self, sentences: Sequence[Sequence[str]]) -> Tagging:
+        tags = [tag for forms in sentences for tag in self.tags(forms)]
+        return Tagging(tags, [()] * len(tags))
+
+    def analyse(
+        self, forms: Sequence[str], tags: Sequence[str], margins: Sequence[Sequence[float]]
+    ) -> Iterator[Analysis]:
+        """For each word of a sentence."""
+        for form, tag in zip(forms, tags, strict=True):
+            pos = pos_of_tag(tag)
+            token = Token(form, self.lemma(form, pos), pos)
+            is_target = pos != OTHER_POS and self.may_be_target(token.lemma)
+            yield token, tag, self.readings(form) if is_target else ()
+
+    def readings(self, form: str) -> tuple[Reading, ...]:
+        """Those of a content word, whatever its context."""
+        words = (Word(lemma, pos) for pos in PARTS_OF_SPEECH for lemma in self.lemmas(form, pos))
+        return weighed(dict.fromkeys(words, 0))
+
+    def particle_of(self, sentence: Sequence[Tagged], verb: int) -> int | None:
+        """The place of a word that may belong to the verb, though it stands apart."""
+        return None
+
+    def expression_odds(
+        self, word: Word, places: Sequence[int], sentence: Sequence[Tagged]
+    ) -> float:
+        """The log odds that words which spell a lemma are meant as it, and not by chance."""
+        ends = sentence[places[0]].token.pos, sentence[places[-1]].token.pos
+        return -1 if OTHER_POS in ends else 1
 
     def may_be_target(self, lemma: str) -> bool:
         return len(lemma) > 1 and any(map(str.isalpha, lemma))

@@ -1,16 +1,10 @@
 """An inventory together with the language that its words are in."""
 
-from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from wsdbatch.common import settings
 from wsdbatch.errors import UsageError
-from wsdbatch.files.writing import written_whole
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.inventories.opening import open_inventory
@@ -58,17 +52,6 @@ class Lexicon:
     @property
     def files(self) -> list[Path]:
         return sorted(path for path in self.folder.iterdir() if path.is_file())
-
-    def derived(
-        self, name: str, compute: Callable[[], Iterable[NDArray[Any]]]
-    ) -> list[NDArray[Any]]:
-        """Arrays that take seconds to compute from the files, and so are kept on disk."""
-        path = self.folder / "derived" / f"{name}.npz"
-        if not path.exists():
-            with written_whole(path) as scratch:
-                np.savez(scratch, *compute())
-        with np.load(path) as arrays:
-            return list(arrays.values())
 
 
 def lexicon_folder(checksum: str) -> Path:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from math import log
 
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, UNKNOWN_POS, Word, as_lemma
-from wsdbatch.text.instances import Tagged
-from wsdbatch.text.language import Language
+from wsdbatch.text.instances import Reading, Tagged
+from wsdbatch.text.language import Language, is_address, weighed
 
 _PENN_TAGS = {"n": "NN", "v": "VB", "a": "JJ", "r": "RB", OTHER_POS: "IN"}
 _SIMPLEMMA_CODES = {"bs": "hbs", "hr": "hbs", "sr": "hbs", "no": "nb"}
@@ -37,6 +38,8 @@ class OtherLanguage(Language):
         self._polysemy = inventory.polysemy if inventory else lambda _lemma, _pos: 0
         self._irregular = inventory.irregular_forms() if inventory else {}
         self._likeliest = lru_cache(maxsize=2**18)(self._find_likeliest)
+        self._readings = lru_cache(maxsize=2**18)(self._weigh_readings)
+        self._frequency = lru_cache(maxsize=2**16)(self._count_meanings)
         self._guesses = lru_cache(maxsize=2**18)(self._guess_lemmas)
 
     @property
@@ -55,13 +58,20 @@ class OtherLanguage(Language):
     def tags(self, forms: Sequence[str]) -> Sequence[str]:
         return [_PENN_TAGS[self._pos(form)] for form in forms]
 
-    def is_expression(self, phrase: Word, parts: Sequence[Tagged]) -> bool:
+    def readings(self, form: str) -> tuple[Reading, ...]:
+        return self._readings(form)
+
+    def expression_odds(
+        self, word: Word, places: Sequence[int], sentence: Sequence[Tagged]
+    ) -> float:
         """One that opens with a function word needs a common meaning, as `sin embargo` has."""
-        if super().is_expression(phrase, parts) or (
-            self._inventory and self._inventory.is_dictionary
-        ):
-            return True
-        return phrase.pos == "r" and self._frequency(phrase) >= COMMON
+        frequency = self._frequency(word)
+        is_meant = (
+            super().expression_odds(word, places, sentence) > 0
+            or (self._inventory and self._inventory.is_dictionary)
+            or (word.pos == "r" and frequency >= COMMON)
+        )
+        return log(frequency + 2) if is_meant else -1
 
     def is_form_of(self, form: str, lemma: str) -> bool:
         """Simplemma knows one lemma for a form, and no new words. Most keep their stem, though."""
@@ -73,7 +83,12 @@ class OtherLanguage(Language):
         return super().knows(form) or bool(self._code and simplemma.is_known(form, self._code))
 
     def _pos(self, form: str) -> str:
-        if form.lower() in self.stop_words or form.endswith("'") or not form[:1].isalpha():
+        if (
+            form.lower() in self.stop_words
+            or form.endswith("'")
+            or not form[:1].isalpha()
+            or is_address(form)
+        ):
             return OTHER_POS
         word = self._likeliest(form, UNKNOWN_POS)
         return word.pos if word else "n"
@@ -86,7 +101,12 @@ class OtherLanguage(Language):
                 return max(words, key=self._frequency) if words[1:] else words[0]
         return None
 
-    def _frequency(self, word: Word) -> int:
+    def _weigh_readings(self, form: str) -> tuple[Reading, ...]:
+        """The likeliest has twice the weight of any other."""
+        best, words = self._likeliest(form, UNKNOWN_POS), super().readings(form)
+        return weighed({word: log(2) * (word == best) for word, _ in words})
+
+    def _count_meanings(self, word: Word) -> int:
         """How often WordNet counts the word's meanings, under their English words."""
         if not (self._inventory and self._wordnet):
             return 0

@@ -1,82 +1,116 @@
-"""Finds the words to disambiguate in a sentence: content words and multiword expressions."""
+"""Finds the words to disambiguate in running text: content words and multiword expressions."""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word
-from wsdbatch.text.instances import Tagged, Token
+from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, Word
+from wsdbatch.text.instances import Part, Reading, Tagged, Token, stands_apart
+from wsdbatch.text.language import Language, weighed
 from wsdbatch.text.lexicon import Lexicon
+from wsdbatch.text.phrases import Match, phrase_finder
 from wsdbatch.text.tokenising import sentence_spans
 
-LONGEST_PHRASE = 5  # words
 LONGEST_SENTENCE = 500  # tokens; text with no full stops is cut here
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*+")
 
+Written = tuple[int, int, str]  # a word's start and stop in its text, and its plain form
 
-def plain_sentences(text: str, lexicon: Lexicon) -> Iterator[list[Tagged]]:
+
+def plain_sentences(text: str, lexicon: Lexicon) -> list[list[Tagged]]:
     """A line end is a space, but no sentence goes on past an empty line."""
+    return tagged_sentences(list(written_sentences(text, lexicon)), lexicon)
+
+
+def written_sentences(text: str, lexicon: Lexicon, offset: int = 0) -> Iterator[list[Written]]:
     for paragraph in _PARAGRAPH.finditer(text):
-        yield from tagged_sentences(paragraph[0], lexicon, paragraph.start())
+        words = written_words(paragraph[0], lexicon, offset + paragraph.start())
+        for span in sentence_spans([form for _, _, form in words], with_closers=True):
+            for first in range(span.start, span.stop, LONGEST_SENTENCE):
+                yield words[first : min(first + LONGEST_SENTENCE, span.stop)]
 
 
-def tagged_sentences(text: str, lexicon: Lexicon, offset: int = 0) -> Iterator[list[Tagged]]:
-    """The sentences of a paragraph that starts at `offset`, by the tagger and the morphology."""
-    language = lexicon.language
-    matches = list(written_words(text, lexicon))
-    for span in sentence_spans([match[0] for match in matches]):
-        for first in range(span.start, span.stop, LONGEST_SENTENCE):
-            sentence = matches[first : min(first + LONGEST_SENTENCE, span.stop)]
-            forms = [language.plain_form(match[0]) for match in sentence]
-            # The tagger takes every word in capitals for a name.
-            tags = language.tags([f.lower() for f in forms] if " ".join(forms).isupper() else forms)
-            tokens = [language.token(forms, tags, at) for at in range(len(forms))]
-            yield [
-                Tagged(offset + match.start(), offset + match.end(), token, tag)
-                for match, token, tag in zip(sentence, tokens, tags, strict=True)
-            ]
-
-
-def written_words(text: str, lexicon: Lexicon) -> Iterator[re.Match[str]]:
-    """A compound that is no lemma, such as `dog-loving` or `l'eau`, is taken apart."""
-    language = lexicon.language
-    for match in language.word_pattern.finditer(text):
-        form = language.plain_form(match[0])
-        is_compound = language.compound_pattern.search(form)
-        if is_compound and not any(language.lemmas(form, pos) for pos in PARTS_OF_SPEECH):
-            yield from language.part_pattern.finditer(text, *match.span())
+def written_words(text: str, lexicon: Lexicon, offset: int = 0) -> list[Written]:
+    words = []
+    for match in lexicon.language.word_pattern.finditer(text):
+        start, written = offset + match.start(), match[0]
+        if written.isascii() and (written.isalnum() or len(written) == 1):  # as most are
+            words.append((start, start + len(written), written))
         else:
-            yield match
+            parts = _parts(written, lexicon.language)
+            words += [(start + first, start + last, form) for first, last, form in parts]
+    return words
+
+
+@lru_cache(maxsize=2**15)
+def _parts(written: str, language: Language) -> list[Written]:
+    """A compound that is no lemma, such as `dog-loving` or `l'eau`, is taken apart."""
+    form = language.plain_form(written)
+    if not language.is_compound(form):
+        return [(0, len(written), form)]
+    for whole in language.whole_forms(form):
+        if any(language.lemmas(whole, pos) for pos in PARTS_OF_SPEECH):
+            return [(0, len(written), whole)]
+    parts = language.part_pattern.finditer(written)
+    return [(*part.span(), language.plain_form(part[0])) for part in parts]
+
+
+def tagged_sentences(
+    sentences: Sequence[Sequence[Written]], lexicon: Lexicon
+) -> list[list[Tagged]]:
+    """Each word with its readings. Many sentences at once are quicker than one at a time."""
+    language = lexicon.language
+    all_forms = [[form for _, _, form in sentence] for sentence in sentences]
+    tags, margins = language.tag_sentences(all_forms)
+    tagged, done = [], 0
+    for sentence, forms in zip(sentences, all_forms, strict=True):
+        own = slice(done, done := done + len(forms))
+        analyses = zip(sentence, language.analyse(forms, tags[own], margins[own]), strict=True)
+        tagged.append([Tagged(start, stop, *analysis) for (start, stop, _), analysis in analyses])
+    return tagged
 
 
 def with_phrases(sentence: Sequence[Tagged], lexicon: Lexicon) -> list[Tagged]:
-    """Each multiword expression becomes one token: the leftmost, and then longest."""
-    joined, at = [], 0
-    while at < len(sentence):
-        ends = range(min(at + LONGEST_PHRASE, len(sentence)), at + 1, -1)
-        phrases = ((end, _phrase(sentence[at:end], lexicon)) for end in ends)
-        end, word = next(((end, word) for end, word in phrases if word), (at + 1, None))
-        joined.append(join(sentence[at:end], word) if word else sentence[at])
-        at = end
+    """Each multiword expression becomes one token: the leftmost, and then the longest."""
+    words, joined, at = list(sentence), [], 0
+    find, odds = phrase_finder(lexicon).matches, lexicon.language.expression_odds
+    while at < len(words):
+        token = words[at]
+        places: tuple[int, ...] = (at,)
+        scored = {match: odds(*match, words) for match in find(words, at)}
+        if likely := [match for match in scored if scored[match] > 0]:
+            token, places = _expression(likely, scored, words)
+        joined.append(token)
+        if stands_apart(places):
+            particle = words[places[-1]]
+            unread = particle.token._replace(pos=OTHER_POS)
+            words[places[-1]] = particle._replace(token=unread, readings=(), head=token.start)
+            at += 1
+        else:
+            at += len(places)
     return joined
 
 
-def join(parts: Sequence[Tagged], word: Word) -> Tagged:
-    return Tagged(parts[0].start, parts[-1].stop, Token(joined_text(parts), *word), "")
+def _expression(
+    likely: Sequence[Match], odds: dict[Match, float], words: Sequence[Tagged]
+) -> tuple[Tagged, tuple[int, ...]]:
+    places = max(likely, key=lambda match: (len(match.places), odds[match])).places
+    readings = weighed({match.word: odds[match] for match in odds if match.places == places})
+    adjacent = [words[at] for count, at in enumerate(places) if at == places[0] + count]
+    return join(adjacent, readings[0].word, readings), places
 
 
-def joined_text(parts: Sequence[Tagged]) -> str:
-    return " ".join(part.token.text for part in parts).replace(" '", "'").replace(" - ", "-")
+def join(words: Sequence[Tagged], word: Word, readings: tuple[Reading, ...] = ()) -> Tagged:
+    first, last, token = words[0], words[-1], Token(joined_text(words), *word)
+    if len(words) == 1:
+        return Tagged(first.start, first.stop, token, first.tag, readings)
+    parts = tuple(Part(one.start, one.stop, *one.token.word, one.tag) for one in words)
+    return Tagged(first.start, last.stop, token, "", readings, parts)
 
 
-def _phrase(parts: Sequence[Tagged], lexicon: Lexicon) -> Word | None:
-    if not lexicon.inventory.starts_phrase(parts[0].token.lemma, parts[0].token.text.lower()):
-        return None
-    for pos in PARTS_OF_SPEECH:
-        for lemma in lexicon.language.lemmas(joined_text(parts), pos):
-            word = Word(lemma, pos)
-            if lexicon.inventory.polysemy(*word) and lexicon.language.is_expression(word, parts):
-                return word
-    return None
+def joined_text(words: Sequence[Tagged]) -> str:
+    text = " ".join(word.token.text for word in words)
+    return text.replace(" '", "'").replace(" - ", "-").replace(" .", ".")
 
 
 def is_content(token: Token, lexicon: Lexicon) -> bool:

@@ -13,6 +13,8 @@ from wsdbatch.inventories.words import (
 from wsdbatch.text.instances import Instance, Token
 from wsdbatch.text.lexicon import Lexicon
 
+_ENDS = frozenset(".!?")
+_CLOSERS = _ENDS | frozenset(")]”»")
 _ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|St|Prof|Sen|Rep|Gov|Gen|Co|Corp|Inc|vs|\w(\.\w)+")
 
 
@@ -41,11 +43,21 @@ def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:
     return Instance("", word, tuple(tokens), position)
 
 
-def sentence_spans(forms: Sequence[str]) -> Iterator[range]:
+def sentence_spans(forms: Sequence[str], with_closers: bool = False) -> Iterator[range]:
     """A sentence ends at `.`, `!` or `?`, unless that is the dot of a title or an initial."""
     start = 0
-    for at, form in enumerate(forms):
-        abbreviated = form == "." and at > 0 and _ABBREVIATION.fullmatch(forms[at - 1])
-        if at == len(forms) - 1 or (form in (".", "!", "?") and not abbreviated):
-            yield range(start, at + 1)
-            start = at + 1
+    for at in [at for at, form in enumerate(forms) if form in _ENDS]:
+        abbreviated = forms[at] == "." and at > 0 and _ABBREVIATION.fullmatch(forms[at - 1])
+        if at >= start and not abbreviated:
+            stop = at + 1
+            while with_closers and stop < len(forms) and _closes(forms, start, stop):
+                stop += 1
+            yield range(start, stop)
+            start = stop
+    if start < len(forms):
+        yield range(start, len(forms))
+
+
+def _closes(forms: Sequence[str], start: int, at: int) -> bool:
+    """Whether a mark after the end of a sentence still belongs to it."""
+    return forms[at] in _CLOSERS or (forms[at] == '"' and forms[start:at].count('"') % 2 == 1)

@@ -12,7 +12,8 @@ from wsdbatch.errors import FileFormatError
 from wsdbatch.files.xml import Element, attribute, text_of
 from wsdbatch.inventories.key_files import split_at_keys
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word, as_lemma, pos_of_tag
-from wsdbatch.text.english.language import TOKEN, in_full
+from wsdbatch.text.english.language import TOKEN
+from wsdbatch.text.english.readings import in_full
 from wsdbatch.text.instances import Token
 from wsdbatch.text.language import likely_parts_of_speech
 from wsdbatch.text.lexicon import Lexicon

@@ -51,7 +51,7 @@ def read_sentence_table(
         line, cells = record
         pos = pos_in_cell(cells.get("pos", ""), path, line)
         lemma = _lemma(cells["word"], pos, lexicon)
-        sentences = list(plain_sentences(cells["text"], lexicon))
+        sentences = plain_sentences(cells["text"], lexicon)
         match = _place(record, lemma, sentences, lexicon, path, builder)
         parts = sentences[match.sentence][match.start : match.stop]
         word = Word(lemma, pos or _likeliest_pos(lemma, parts, lexicon))
@@ -123,7 +123,7 @@ def _matches(
     """Those that are spelt as it is typed come first, and then its other forms."""
     is_form_of, exact = lexicon.language.is_form_of, as_lemma(lexicon.language.plain_form(typed))
     words = re.split("[-_]", lemma)
-    lengths = {len(words), len(list(written_words(typed.replace("_", " "), lexicon))), 1}
+    lengths = {len(words), len(written_words(typed.replace("_", " "), lexicon)), 1}
     extents = {
         _Match(number, at, at + length): joined_text(sentence[at : at + length])
         for number, sentence in enumerate(sentences)

@@ -12,7 +12,7 @@ from wsdbatch.encoders import extra
 from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
-from wsdbatch.inventories.base import Feature, Inventory, Synset
+from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.methods.base import Evidence, Method, Reason, Resources
@@ -20,6 +20,7 @@ from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.neural.weights import BUILT_IN
 from wsdbatch.methods.parameters import MODEL, NONE, SOURCE, parameter
+from wsdbatch.methods.priors import PRIOR_USES, log_shares, sense_terms
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.vote.method import Vote
 from wsdbatch.methods.workspace import Workspace
@@ -30,10 +31,7 @@ Terms = dict[str, Floats]  # each has a value for each candidate
 
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being taken
-LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × its cosine with the target)
-LEAST_SHARE = 0.01  # so that a share of zero has a logarithm
-UNSEEN_COUNT = 0.2  # and likewise a frequency
-PRIOR_USES = "sense frequencies", "sense order"
+LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × (its cosine with the target − 1))
 
 # Fitted for the default model on SemCor, each genre against the counts of the others.
 WEIGHTS = {
@@ -59,6 +57,7 @@ WEIGHTS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Neural(Method, ABC):
+    version = 2
     libraries = (*Method.libraries, "torch", "transformers")
     shared_code_version = (
         f"{Method.shared_code_version}.{ENCODING_VERSION}.{Lesk.version}.{Vote.version}"
@@ -160,12 +159,19 @@ class Neural(Method, ABC):
         return list(dict.fromkeys(spans))[:MOST_OCCURRENCES]
 
     def targets(self, instances: Sequence[Instance], resources: Resources) -> list[Floats]:
-        """A word tends to keep its sense in a text, so a vector takes in those that are like it."""
+        """A word tends to keep its sense in a text, so a vector takes in those that are like it.
+
+        Together they never outweigh its own context.
+        """
         spans = [self.spans(instance) for instance in instances]
         rows = {span: row for row, span in enumerate({span for own in spans for span in own})}
         vectors = self.encode(list(rows), resources)
         occurrences = (vectors[[rows[span] for span in own]] for own in spans)
-        return [unit(np.exp(LIKENESS * (own @ own[0])) @ own) for own in occurrences]
+        blended = []
+        for own in occurrences:
+            weights = np.exp(LIKENESS * (own[1:] @ own[0] - 1))
+            blended.append(unit(own[0] + weights / max(weights.sum(), 1) @ own[1:]))
+        return blended
 
     def encode(self, spans: Sequence[Span], resources: Resources) -> Floats:
         return use_vectors(spans, resources.encoder(self.model, self.dtype), resources.lexicon)
@@ -175,21 +181,13 @@ class Neural(Method, ABC):
     ) -> list[Terms]:
         """All that needs no encoder."""
         inventory, keys = resources.lexicon.inventory, resources.lexicon.inventory.keys(word)
-        senses = inventory.senses(word)
-        synsets = [inventory.synset(sense.synset) for sense in senses]
         votes = Evidence()
         if self.source != NONE:
             (votes,) = Vote(source=self.source, context="none").score(
                 word, instances[:1], resources
             )
-        of_word = {
-            "votes": _log_shares(votes, keys),
-            "synonyms": np.log([len(synset.lemmas) for synset in synsets]),
-            "links": np.log1p([len(synset.pointers) for synset in synsets]),
-            "frequency": np.log([sense.frequency + UNSEEN_COUNT for sense in senses]),
-            "sense number": np.log(np.arange(len(senses)) + 1.0),
-        }
-        is_name = np.array([_is_name(word.lemma, synset) for synset in synsets], float)
+        of_word = {"votes": _log_shares(votes, keys), **sense_terms(word, inventory)}
+        is_name = of_word["capital"]
         return [
             of_word
             | {"context words": _log_shares(overlaps, keys)}
@@ -198,12 +196,6 @@ class Neural(Method, ABC):
                 instances, Lesk().score(word, instances, resources), strict=True
             )
         ]
-
-
-def _is_name(lemma: str, synset: Synset) -> bool:
-    """Whether it is written with a capital. A borrowed synset shows that by its English words."""
-    is_listed = lemma in map(str.lower, synset.lemmas)
-    return lemma not in synset.lemmas if is_listed else synset.lemmas[0][:1].isupper()
 
 
 def _sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
@@ -233,6 +225,4 @@ def as_reasons(labels: Sequence[str], parts: Terms) -> list[Reason]:
 
 
 def _log_shares(evidence: Evidence, keys: Sequence[str]) -> Floats:
-    support = np.array([evidence.scores.get(key, 0.0) for key in keys])
-    shares: Floats = np.log(support / (support.sum() or 1) + LEAST_SHARE)
-    return shares
+    return log_shares(np.array([evidence.scores.get(key, 0.0) for key in keys]))

@@ -17,9 +17,10 @@ from wsdbatch.encoders.senses import Floats
 from wsdbatch.errors import WsdError
 from wsdbatch.inventories.base import Sense
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.neural.base import UNSEEN_COUNT, Terms
+from wsdbatch.methods.neural.base import Terms
 from wsdbatch.methods.neural.encoder import Encoder
 from wsdbatch.methods.neural.gloss import Gloss
+from wsdbatch.methods.priors import UNSEEN_COUNT
 from wsdbatch.methods.training import TRAIN, Training
 from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Example
@@ -115,14 +116,14 @@ def _scored(
             continue
         left_out = _counts(examples) - _counts(others)
         for terms, (_, gold) in zip(all_terms, scored, strict=True):
-            yield terms | _prior_terms(senses, left_out), np.isin(keys, gold)
+            yield terms | terms_without(senses, left_out), np.isin(keys, gold)
 
 
 def _counts(examples: Iterable[Example]) -> Counter[str]:
     return Counter(label for _, labels in examples for label in labels)
 
 
-def _prior_terms(senses: Sequence[Sense], left_out: Mapping[str, int]) -> Terms:
+def terms_without(senses: Sequence[Sense], left_out: Mapping[str, int]) -> Terms:
     """As they would be, had the inventory's makers not counted these uses."""
     counts = np.array([max(sense.frequency - left_out[sense.key], 0) for sense in senses])
     synsets = np.array([sense.synset for sense in senses])  # to break ties with no knowledge

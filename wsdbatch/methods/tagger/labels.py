@@ -70,6 +70,9 @@ class Labels:
         word = instance.word if is_sampled else instance.phrase
         if (in_any_pos := Word(instance.word.lemma, UNKNOWN_POS)) in self.counts:
             word = in_any_pos
+        return self.of_word(word)
+
+    def of_word(self, word: Word) -> Candidates:
         if word not in self._known:
             self._known[word] = self._find_candidates(word)
         return self._known[word]

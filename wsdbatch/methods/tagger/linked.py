@@ -20,7 +20,10 @@ class LinkedLabels:
         self._known: dict[Word, Candidates] = {}
 
     def candidates(self, instance: Instance) -> Candidates:
-        if (word := instance.phrase) not in self._known:
+        return self.of_word(instance.phrase)
+
+    def of_word(self, word: Word) -> Candidates:
+        if word not in self._known:
             senses = self._inventory.senses(word)
             self._known[word] = Candidates(
                 [sense.key for sense in senses],

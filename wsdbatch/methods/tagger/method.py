@@ -16,7 +16,6 @@ from wsdbatch.methods.evidence import NO_EXAMPLES, Answer, Evidence, Reason
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, MODEL, NONE, TRAINED, parameter
 from wsdbatch.methods.stages import Stage, Unit
-from wsdbatch.methods.tagger.calibration import probabilities
 from wsdbatch.methods.tagger.recipes import FOR_MANY_LANGUAGES, Recipe
 from wsdbatch.methods.tagger.trained import LAYOUT, Scores, TrainedTagger
 from wsdbatch.methods.tagger.windows import REACH
@@ -26,10 +25,10 @@ from wsdbatch.text.lexicon import Lexicon
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-# For `languages=many`, by size.
-MULTILINGUAL_ENCODERS = {
-    "quick": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "best": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_RECIPES: Mapping[str, Mapping[str, Any]] = {
+    "quick": {"model": MULTILINGUAL_ENCODER, "passes": 1.0},
+    "best": {"model": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2", "passes": 1.5},
 }
 MANY = "many"
 DEFAULT_TRAINING_SET = "semcor"
@@ -83,10 +82,8 @@ class Tagger(Method):
     def of(cls, **values: Any) -> Self:
         if values.get("model", "").startswith(NAME_PREFIX):
             values["trained"] = values.pop("model")
-        size = values.get("size", cls.size)
-        is_multilingual = values.get("languages") == MANY
-        encoder = {"model": MULTILINGUAL_ENCODERS[size]} if is_multilingual else {}
-        method = cls(**{**cls.recipes.get(size, {}), **encoder, **values})
+        recipes = MULTILINGUAL_RECIPES if values.get("languages") == MANY else cls.recipes
+        method = cls(**{**recipes.get(values.get("size", cls.size), {}), **values})
         if method.trained != NONE:
             return method._using(method.trained)
         if NONE in (method.train, method.model, method.gloss_model):
@@ -98,7 +95,7 @@ class Tagger(Method):
         if inventory.language == ENGLISH:
             return {}
         has_english_glosses = inventory.borrows or Feature.LINKS in inventory.features
-        glosses = {} if has_english_glosses else {"gloss_model": MULTILINGUAL_ENCODERS["quick"]}
+        glosses = {} if has_english_glosses else {"gloss_model": MULTILINGUAL_ENCODER}
         return {"languages": MANY, **glosses}
 
     @classmethod
@@ -158,7 +155,7 @@ class Tagger(Method):
     def explain(self, instance: Instance, workspace: Resources) -> list[Reason]:
         """Each part as its lead over the mean candidate."""
         tagger, runner = self._open(workspace)
-        ((candidates, context, frequency),) = tagger.scores([instance], runner)
+        ((candidates, context, frequency, _),) = tagger.scores([instance], runner)
         return [
             Reason(label, what, float(amount - amounts.mean()))
             for what, amounts in [("context", context), ("frequency", self.prior * frequency)]
@@ -170,8 +167,16 @@ class Tagger(Method):
 
     def _decide(self, scores: Scores, temperature: float) -> Answer:
         labels, _, counts = scores.candidates
-        chances = probabilities(scores.total(self.prior) / temperature).tolist() if labels else []
-        answer = self.decide(Evidence(dict(zip(labels, chances, strict=True))), labels)
+        chances = scores.chances(self.prior, temperature).tolist() if labels else []
+        evidence = dict(zip(labels, chances, strict=True))
+        if len(evidence) < len(labels):  # two readings share a synset
+            evidence = dict.fromkeys(labels, 0.0)
+            for label, chance in zip(labels, chances, strict=True):
+                evidence[label] = min(evidence[label] + chance, 1)
+        answer = self.decide(Evidence(evidence), labels)
+        if scores.readings and answer.label:
+            places = (at for at, label in enumerate(labels) if label == answer.label)
+            answer = answer._replace(word=scores.word_at(max(places, key=chances.__getitem__)))
         seen = [label for label, count in zip(labels, counts.tolist(), strict=True) if count]
         return answer._replace(labels_seen=seen)
 

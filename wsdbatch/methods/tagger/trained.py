@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,11 +14,11 @@ from wsdbatch.encoders.spans import Vectors
 from wsdbatch.errors import FileFormatError, UsageError
 from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.tagger.calibration import Floats
+from wsdbatch.methods.tagger.calibration import Floats, probabilities
 from wsdbatch.methods.tagger.labels import NO_ROW, Candidates, Labels
 from wsdbatch.methods.tagger.linked import LinkedLabels
 from wsdbatch.methods.tagger.windows import Splitter, cut_windows
-from wsdbatch.text.instances import Instance
+from wsdbatch.text.instances import Instance, Reading
 from wsdbatch.text.lexicon import Lexicon
 
 LAYOUT = 1  # raise it whenever the files change their meaning
@@ -28,6 +29,8 @@ MOST_PIECES, LEAST_PIECES = 128, 64  # of a window
 # Far more than in training. That the training text lacks a sense says little about other text.
 ADDED_COUNT = 5
 LIKENESS = 6.0  # another occurrence of a word counts exp(LIKENESS × (their cosine − 1))
+# Of how well a reading's best sense fits, against how likely the reading was without the encoder.
+READING_WEIGHT = 0.5
 OCCURRENCES_COMPARED = 100  # at a time, since the cost grows as their square
 
 
@@ -55,9 +58,29 @@ class Scores(NamedTuple):
     candidates: Candidates
     context: Floats
     frequency: Floats
+    # Where there are several, each with where its candidates start.
+    readings: Sequence[tuple[Reading, int]] = ()
 
     def total(self, prior: float) -> Floats:
         return self.context + prior * self.frequency
+
+    def chances(self, prior: float, temperature: float) -> Floats:
+        """That of a sense within its reading, times that of the reading."""
+        if not self.readings:
+            return probabilities(self.total(prior) / temperature)
+        starts = [start for _, start in self.readings]
+        sizes = np.diff([*starts, len(self.context)])
+        before = np.log([reading.percent for reading, _ in self.readings])
+        of_readings = probabilities(
+            before + READING_WEIGHT * np.maximum.reduceat(self.context, starts)
+        )
+        scores = self.total(prior) / temperature
+        within = np.exp(scores - np.repeat(np.logaddexp.reduceat(scores, starts), sizes))
+        chances: Floats = np.minimum(within * np.repeat(of_readings, sizes), 1)
+        return chances
+
+    def word_at(self, candidate: int) -> Word:
+        return [reading.word for reading, start in self.readings if start <= candidate][-1]
 
 
 class TrainedTagger:
@@ -74,6 +97,7 @@ class TrainedTagger:
         learnt_in = lexicon if is_as_learnt else _linked_base(description, lexicon)
         kinds = description.is_sample, description.only_own_labels
         labels = Labels(learnt_in.inventory, synset_ids, counts, own_labels, *kinds)
+        self._reads_all_words = not (description.is_sample or lexicon.inventory.is_dictionary)
         self.labels = labels if is_as_learnt else LinkedLabels(lexicon.inventory, labels)
 
     def temperature(self, prior: float) -> float:
@@ -90,12 +114,22 @@ class TrainedTagger:
         scores = []
         vectors = with_other_occurrences(instances, self._vectors(instances, runner, progress))
         for instance, vector in zip(instances, vectors, strict=True):
-            candidates = self.labels.candidates(instance)
+            candidates, readings = self._candidates(instance)
             cosines = self._senses[candidates.rows].astype(np.float32) @ vector
             cosines[candidates.rows == NO_ROW] = 0
             frequency = self.description.count_weight * np.log(candidates.counts + ADDED_COUNT)
-            scores.append(Scores(candidates, self.description.scale * cosines, frequency))
+            scores.append(Scores(candidates, self.description.scale * cosines, frequency, readings))
         return scores
+
+    def _candidates(self, instance: Instance) -> tuple[Candidates, Sequence[tuple[Reading, int]]]:
+        """Those of all its readings, unless the tagger knows only some words."""
+        if len(instance.readings) < 2 or not self._reads_all_words:
+            return self.labels.candidates(instance), ()
+        each = [self.labels.of_word(reading.word) for reading in instance.readings]
+        labels, rows, counts = zip(*each, strict=True)
+        starts = accumulate(map(len, labels), initial=0)
+        joined = Candidates(list(chain(*labels)), np.concatenate(rows), np.concatenate(counts))
+        return joined, list(zip(instance.readings, starts, strict=False))
 
     def _vectors(
         self, instances: Sequence[Instance], runner: Runner, progress: Callable[[], None]

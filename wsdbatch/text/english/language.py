@@ -1,18 +1,30 @@
 """English: WordNet's morphology, NLTK's tagger, and two lists of stop words."""
 
-import json
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from wsdbatch.files.derived import derived
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, Word, as_lemma, pos_of_tag
-from wsdbatch.text.english.expressions import AUXILIARIES, is_meant
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, as_lemma
+from wsdbatch.text.english import features
 from wsdbatch.text.english.morphology import Morphology
-from wsdbatch.text.instances import Tagged, Token
-from wsdbatch.text.language import ACCENTS, APOSTROPHE, LETTER, Language
+from wsdbatch.text.english.perceptron import Perceptron, weight_arrays
+from wsdbatch.text.english.readings import Reader, may_be_target
+from wsdbatch.text.instances import Tagged, stands_apart
+from wsdbatch.text.language import (
+    ACCENTS,
+    ADDRESS,
+    APOSTROPHE,
+    HYPHEN,
+    LETTER,
+    Analysis,
+    Language,
+    Tagging,
+    is_address,
+)
 
 # Clitics are split off as in the Penn Treebank, on which the tagger was trained.
 TOKEN = re.compile(
@@ -20,14 +32,27 @@ TOKEN = re.compile(
     r"|\w+(?:[-.]\w+)*|\S",
     re.IGNORECASE,
 )
-_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}
+_WRITTEN = TOKEN.pattern.replace("[-.]", f"(?:{HYPHEN}|[.])").replace(r"\w", LETTER)
+_COMPOUND = re.compile(r"[^\W\d](?:-\s*|\s+)[^\W\d]{2}|[^\W\d]{3}\.[^\W\d]{2}")
+_QUOTES = frozenset('"“”')
 _ACCENT = re.compile(f"[{ACCENTS}]")
-_BEFORE_MAIN_VERB = ("RB", "PRP")  # as in "did you not go"
-_NOT_CONTENT = ("not", "as", "so", "too")
+_PARTICLES = frozenset("apart around aside away back down in off on out over up".split())  # noqa: SIM905
+_IN_OBJECT = ("DT", "PR", "JJ", "NN", "CD", "PO")  # the tags of a noun phrase begin so
+LONGEST_OBJECT = 4  # words between a verb and its particle
 
 
-def in_full(form: str) -> str:
-    return _CLITICS.get(form.lower(), form)
+def _as_in_treebank(forms: Sequence[str]) -> Sequence[str]:
+    """The tagger knows no other quotes, and takes every word in capitals for a name."""
+    if " ".join(forms).isupper():
+        forms = [form.lower() for form in forms]
+    if _QUOTES.isdisjoint(forms):
+        return forms
+    spelt, is_open = list(forms), False
+    for at, form in enumerate(forms):
+        if form in _QUOTES:
+            is_open = form == "“" or (form == '"' and not is_open and at < len(forms) - 1)
+            spelt[at] = "``" if is_open else "''"
+    return spelt
 
 
 class English(Language):
@@ -36,12 +61,14 @@ class English(Language):
     It knows the words of WordNet as well as the inventory's, which may be a few.
     """
 
-    word_pattern = re.compile(TOKEN.pattern.replace(r"\w", LETTER), TOKEN.flags)
-    compound_pattern = re.compile(r"[^\W\d]{3}[-.][^\W\d]{2}")
+    # The first alternative is only a quick way to most words.
+    word_pattern = re.compile(rf"[a-z]++(?=[ ,])|{ADDRESS}|{_WRITTEN}", re.IGNORECASE)
     part_pattern = re.compile(rf"{LETTER}+|\S")
 
     def __init__(self, inventory: Inventory, wordnet: Inventory, folder: Path) -> None:
         self._inventory, self._wordnet, self._folder = inventory, wordnet, folder
+        # Cross-validation and sweeps tag the same words again and again.
+        self._tags = lru_cache(maxsize=2**15)(lambda forms: self._perceptron([forms]).tags)
 
     @cached_property
     def gloss_stop_words(self) -> frozenset[str]:
@@ -62,7 +89,10 @@ class English(Language):
         return self._morphology.lemma(form, pos)
 
     def tags(self, forms: Sequence[str]) -> Sequence[str]:
-        return self._tagger(tuple(form or "-" for form in forms))
+        return self._tags(tuple(form or "-" for form in forms))
+
+    def tag_sentences(self, sentences: Sequence[Sequence[str]]) -> Tagging:
+        return self._perceptron(list(map(_as_in_treebank, sentences)))
 
     def forms_in(self, text: str) -> list[str]:
         return TOKEN.findall(text)
@@ -74,29 +104,38 @@ class English(Language):
             return form
         return _ACCENT.sub("", unicodedata.normalize("NFKD", form)) or written
 
-    def token(self, forms: Sequence[str], tags: Sequence[str], at: int) -> Token:
-        form, pos = in_full(forms[at]), pos_of_tag(tags[at])
-        if forms[at + 1 : at + 2] == ["n't"]:  # as in ai n't and wo n't
-            return Token(forms[at], form.lower(), OTHER_POS)
-        if "." in form and self.lemmas(f"{form}.", "n"):
-            form, pos = f"{form}.", "n"
-        if pos != OTHER_POS and form.lower() not in self.stop_words:
-            pos = self.known_pos(form, pos)
-        # `found` and `lay` are verbs of their own, which only the tag can tell.
-        is_base = tags[at] in ("VB", "VBP") and self._morphology.polysemy(form.lower(), pos)
-        lemma = form.lower() if is_base else self.lemma(form, pos)
-        following = next((tag for tag in tags[at + 1 :] if tag not in _BEFORE_MAIN_VERB), "")
-        is_auxiliary = pos == "v" and following in AUXILIARIES.get(lemma, ())
-        return Token(forms[at], lemma, OTHER_POS if is_auxiliary else pos)
+    def is_compound(self, form: str) -> bool:
+        return bool(_COMPOUND.search(form)) and not is_address(form)
 
-    def is_expression(self, phrase: Word, parts: Sequence[Tagged]) -> bool:
+    def analyse(
+        self, forms: Sequence[str], tags: Sequence[str], margins: Sequence[Sequence[float]]
+    ) -> Iterator[Analysis]:
+        return self.reader.analyse(forms, tags, margins)
+
+    def particle_of(self, sentence: Sequence[Tagged], verb: int) -> int | None:
+        """One that follows the verb's object, and has no object of its own."""
+        if sentence[verb].token.pos != "v":
+            return None
+        for at in range(verb + 1, min(verb + LONGEST_OBJECT + 2, len(sentence))):
+            if sentence[at].token.text.lower() in _PARTICLES and at > verb + 1:
+                has_object = any(one.tag[:2] in _IN_OBJECT for one in sentence[at + 1 : at + 2])
+                return None if has_object and sentence[at].tag == "IN" else at
+            if sentence[at].tag[:2] not in _IN_OBJECT:
+                break
+        return None
+
+    def expression_odds(
+        self, word: Word, places: Sequence[int], sentence: Sequence[Tagged]
+    ) -> float:
         if self._inventory.is_dictionary:  # its maker chose each expression, to have it found
-            return True
-        frequency = sum(sense.frequency for sense in self._wordnet.senses(phrase))
-        return is_meant(phrase, frequency, parts)
+            return 1 + (word.pos == sentence[places[0]].token.pos)
+        if stands_apart(places):  # SemCor seldom marks these, so they cannot be learnt from it
+            return 1
+        facts = features.facts_of(word, self._wordnet)
+        return features.score(features.of_expression(word, places, sentence, facts))
 
     def may_be_target(self, lemma: str) -> bool:
-        return super().may_be_target(lemma) and lemma not in _NOT_CONTENT
+        return may_be_target(lemma)
 
     def is_form_of(self, form: str, lemma: str) -> bool:
         return super().is_form_of(form, lemma) or self._morphology.inflects(as_lemma(form), lemma)
@@ -106,13 +145,14 @@ class English(Language):
         return Morphology(self._inventory, self._wordnet)
 
     @cached_property
-    def _tagger(self) -> Callable[[tuple[str, ...]], list[str]]:
-        from nltk.tag import PerceptronTagger  # slow to import
+    def reader(self) -> Reader:
+        function_words = frozenset(one for one in self._word_list("english") if "'" not in one)
+        return Reader(self._morphology, self._inventory, self._wordnet, function_words)
 
-        weights = json.loads((self._folder / "tagger.json").read_bytes())
-        tagger = PerceptronTagger.decode_json_obj(weights)
-        # Cross-validation and sweeps tag the same words again and again.
-        return lru_cache(maxsize=2**15)(lambda forms: [tag for _, tag in tagger.tag(list(forms))])
+    @cached_property
+    def _perceptron(self) -> Perceptron:
+        source = self._folder / "tagger.json"
+        return Perceptron(derived(self._folder, "perceptron", lambda: weight_arrays(source)))
 
     def _word_list(self, name: str) -> frozenset[str]:
         return frozenset((self._folder / name).read_text("utf-8").split())

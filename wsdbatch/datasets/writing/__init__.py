@@ -1,0 +1,1 @@
+"""Tagged text, in the formats that other tools read."""
