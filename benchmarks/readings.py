@@ -27,7 +27,7 @@ from wsdbatch.text.english.features import Facts, Features
 from wsdbatch.text.english.language import English
 from wsdbatch.text.instances import Tagged, Target, stands_apart
 from wsdbatch.text.lexicon import Lexicon
-from wsdbatch.text.phrases import phrase_finder
+from wsdbatch.text.phrases import Match, phrase_finder
 from wsdbatch.text.targets import tagged_sentences, written_sentences
 
 RIDGE = 1.0
@@ -89,6 +89,7 @@ def _choices(plain: PlainText, lexicon: Lexicon, language: English) -> Iterator[
     margins = iter(language.tag_sentences([[form for *_, form in one] for one in written]).margins)
     for sentence in tagged_sentences(written, lexicon):
         forms, tags = [one.token.text for one in sentence], [one.tag for one in sentence]
+        matches_at = {one[0].places[0]: one for one in phrase_finder(lexicon)(sentence)}
         for at, word in enumerate(sentence):
             target, its_margins = target_at.get(word.start), next(margins)
             gold = target.word if target else None
@@ -105,13 +106,13 @@ def _choices(plain: PlainText, lexicon: Lexicon, language: English) -> Iterator[
             if words and of_name:
                 yield Choice([{}, of_name], is_name)
             if not (is_name or (target and target_at.get(word.start - 1) is target)):
-                yield from _expression_choices(gold, sentence, at, lexicon)
+                yield from _expression_choices(gold, sentence, matches_at.get(at, []), lexicon)
 
 
 def _expression_choices(
-    gold: Word | None, sentence: Sequence[Tagged], at: int, lexicon: Lexicon
+    gold: Word | None, sentence: Sequence[Tagged], matches: Sequence[Match], lexicon: Lexicon
 ) -> Iterator[Choice]:
-    for word, places in phrase_finder(lexicon).matches(sentence, at):
+    for word, places in matches:
         if not stands_apart(places):
             found = features.of_expression(word, places, sentence, _facts(word, gold, lexicon))
             yield Choice([{}, found], word == gold)
@@ -126,10 +127,13 @@ def _of_reading(
     lexicon: Lexicon,
 ) -> Features:
     tags = [one.tag for one in sentence]
+    form = sentence[at].token.text
     before, tag, after = ["start", *tags, "end"][at : at + 3]
     return {
-        **features.of_reading(sentence[at].token.text, tag, word, _facts(word, gold, lexicon)),
-        **features.of_neighbours(word.pos, before, tag, after, features.lacks_verb(tags)),
+        **features.of_reading(form, tag, word, _facts(word, gold, lexicon)),
+        **features.of_neighbours(
+            word.pos, word.lemma != form.lower(), before, tag, after, features.lacks_verb(tags)
+        ),
         "margin": features.margin(word.pos, margins),
     }
 

@@ -7,16 +7,29 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CONLLU, TINY_KEY, TINY_XML
 
-from wsdbatch.datasets.reading import read_dataset
+from wsdbatch.datasets.documents import DocumentReader
+from wsdbatch.datasets.locating import find_data_files
 from wsdbatch.errors import FileFormatError
 from wsdbatch.text.occurrences import content_words
+from wsdbatch.text.passages import PASSAGE, analyse, cut_text
 
 STORY = "The zörp's tracked\nvehicles broke down.\n\nShe has put her savings in the bank.\n"
 
 
-def found(paths, lexicon, **options):
-    dataset = read_dataset(paths, lexicon, **options)
-    return [(*dataset.offsets[target.id], *target.word) for target in dataset.targets]
+def found(paths, lexicon):
+    passages = list(DocumentReader(lexicon, "utf-8").passages(find_data_files(paths)[0]))
+    return [
+        (
+            passage.document,
+            passage.start + start,
+            passage.start + stop,
+            passage.text[start:stop],
+            *one.word,
+        )
+        for passage, analysed in zip(passages, analyse(passages, lexicon, False), strict=True)
+        for one in analysed.instances(0)
+        for start, stop in [one.characters]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -30,9 +43,17 @@ def found(paths, lexicon, **options):
         ("THE DOGS BARKED", "dog.n bark.v"),
         ("It ain't a _bank_", "bank.n"),
         ("They hoped to found a re\u0301sume\u0301", "hope.v found.v resume.n"),
-        ("A dog-loving ca\u00adfe in the U.S. won", "dog.n love.v cafe.n u.s..n win.v"),
+        ("A dog-loving ca\u00adfe in the U.S. won", "dog.n loving.a cafe.n u.s..n win.v"),
         ("They fed the dog.It barked", "feed.v dog.n bark.v"),
         ("zorp 12 , of the", ""),
+        ("We flew to St. Louis.", "fly.v st._louis.n"),
+        ("He ground the coffee and found a cup.", "grind.v coffee.n find.v cup.n"),
+        ("She turned the radio off and gave it up.", "turn_off.v radio.n give_up.v"),
+        ("She put them on her nose.", "put.v nose.n"),
+        ("She searched the data-base with inter-\nest.", "search.v database.n interest.n"),
+        ("Look at https://example.org/bank/river-page, or bank@river.com.", "look.v"),
+        ("Renee May phoned Mr. Brown in May.", "phone.v may.n"),
+        ("She wins", "win.v"),
     ],
 )
 def test_content_words_and_expressions(lexicon, text, words):
@@ -87,12 +108,43 @@ def test_a_byte_order_mark_inside_a_file_is_one_character(lexicon, write, text):
     assert words[:2] == ["dog", "cat"]
 
 
-def test_what_is_not_read_is_counted(lexicon, write, capsys):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.jsonl",
+            '{"id": "x", "text": "a dog"}\n{"text": null}\n\ufeff{"ID": 7, "text": "a cat"}',
+        ),
+        ("a.json", '[\n {"id": "x", "text": "a dog"},\n null, "",\n {"id": 7, "text": "a cat"}\n]'),
+        ("stdin", '[{"id": "x", "text": "a dog"}, {"id": 7, "text": "a cat"}]'),
+        ("a.csv", 'A title\nText;year;id\n"a dog";1;x\n;2;y\n"# cat";3;7\n'),
+        ("stdin", "id\ttext\nx\ta dog\n7\ta cat\n"),
+    ],
+)
+def test_records_are_documents(lexicon, write, name, content):
+    assert found([write(name, content)], lexicon) == [
+        ("x", 2, 5, "dog", "dog", "n"),
+        ("7", 2, 5, "cat", "cat", "n"),
+    ]
+
+
+@given(
+    st.lists(st.sampled_from(["word " * 900, "An end. The", "\n", "\n\n", "x" * 9000]), max_size=20)
+)
+def test_passages_are_the_whole_text_however_it_comes(pieces):
+    passages = list(cut_text(pieces))
+    assert passages == list(cut_text(["".join(pieces)]))
+    assert "".join(passages) == "".join(pieces)
+    assert all(len(passage) <= 2 * PASSAGE for passage in passages)
+
+
+def test_what_is_not_read_is_counted(wsd, write):
     write("texts/b.pdf", "")
-    records = '{"text": "a dog", "label": 1}\n\ufeff{"text": "a cat", "label": 2}'
-    assert len(found([write("texts/a.jsonl", records).parent], lexicon)) == 2
-    notices = capsys.readouterr().err
+    write("texts/c.txt", " \n")
+    records = '{"text": "a dog", "label": 1}\n{"text": "a cat", "label": 2}\n{"text": null}'
+    notices = wsd("dataset", "import", "counted", write("texts/a.jsonl", records).parent).err
     assert "the field 'label' of JSON records (2 times)" in notices
+    assert "an empty document (2 times)" in notices
     assert "1 other file in the folder: 'b.pdf'" in notices
 
 
@@ -109,13 +161,13 @@ def test_a_folder_names_documents_by_their_paths(lexicon, write):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", "", "no word"),
-        ("a.txt", TINY_KEY, "neither a data set nor text"),
-        ("a.txt", "car,auto,tram\ndog,hound\n", "neither a data set nor text"),
-        ("a.txt", "car, auto, tram\n" * 9, "neither a data set nor text"),
-        ("a.txt", TINY_XML[:300], "not well-formed"),
+        ("a.txt", TINY_KEY, "neither a data set nor running text"),
+        ("a.txt", "car,auto,tram\ndog,hound\n", "neither a data set nor running text"),
+        ("a.txt", "car, auto, tram\n" * 9, "neither a data set nor running text"),
         ("a.txt", b"\x89PNG\0\0", "not utf-8"),
-        ("a.csv", "id,text\n1,a dog barked at me", "JSON Lines"),
+        ("a.csv", "id,tweet\n1,a dog barked at me", "no header names the columns text"),
+        ("a.json", '["a dog",\n"a cat"', "line 2: not a whole JSON array"),
+        ("a.json", '["a dog", 3]', "in item 2"),
         ("a", '{"text": "a dog"}\n{"text": "a c', "line 2: JSON Lines"),
         ("a", '{"body": "a dog"}', 'line 1: .*"text"'),
         ("a", '{"text": "a \\u0000 dog"}', "line 1: .*NUL"),
@@ -124,15 +176,20 @@ def test_a_folder_names_documents_by_their_paths(lexicon, write):
 )
 def test_what_is_no_text_is_refused(lexicon, write, name, content, message):
     with pytest.raises(FileFormatError, match=message):
-        read_dataset([write(name, content)], lexicon)
+        found([write(name, content)], lexicon)
 
 
-def test_a_key_is_not_passed_over(lexicon, write):
-    with pytest.raises(FileFormatError, match="keys and maps are for"):
-        read_dataset([write("a.txt", STORY)], lexicon, [write("key", TINY_KEY)])
+def test_text_is_not_mixed_up_with_a_data_set(wsd, write):
+    story, key = write("a.txt", STORY), write("key", TINY_KEY)
+    for arguments, problem in (
+        ([story, "--key", key], "keys and maps are for"),
+        ([story, write("t.xml", TINY_XML)], "running text, unlike"),
+        ([write("empty.txt", "")], "no text"),
+    ):
+        assert problem in wsd("dataset", "import", "mixed", *arguments, status=1).err
 
 
-def test_a_job_tags_it_and_has_no_scores(wsd, write, tmp_path):
+def test_a_job_tags_it_and_has_no_scores(wsd, write):
     wsd("dataset", "import", "story", write("story.txt", STORY))
     run = wsd.run("story", "first-sense")
     first, *others = wsd.rows("results", run["job_id"], "--by", "instance")
@@ -148,8 +205,6 @@ def test_a_job_tags_it_and_has_no_scores(wsd, write, tmp_path):
     assert "answered" in wsd("explain", run["run_id"], others[-1]["instance"]).out
     assert len(wsd("answers", "export", run["run_id"]).out.splitlines()) == run["total"]
     for call in (
-        ["compare", run["run_id"], run["run_id"]],
-        ["report", run["job_id"], "-o", tmp_path / "report.html"],
         ["dataset", "export", "story"],
         ["answers", "import", "story", write("key", TINY_KEY), "--name", "other"],
         ["submit", "story", "most-frequent", "folds=2"],

@@ -7,7 +7,6 @@ import re
 import pytest
 from support import TINY_KEY, TINY_XML
 
-from wsdbatch.datasets.formats.own_text import MAX_TEXT
 from wsdbatch.datasets.formats.vectors import vector_line
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.datasets.reading import read_dataset
@@ -121,14 +120,13 @@ def test_any_label_survives_a_vector_file(lexicon, write):
     assert read_dataset([path], lexicon).targets[0].gold == labels
 
 
-@pytest.mark.parametrize("place", ["paths", "keys", "keymaps", "sensemap", "text", "thesaurus"])
+@pytest.mark.parametrize("place", ["paths", "keys", "keymaps", "sensemap", "thesaurus"])
 def test_a_file_past_its_limit_is_refused_before_any_other_is_read(lexicon, write, place):
     damaged, key = write("set/a.xml", TINY_XML[:-30]), write("key", TINY_KEY)
     huge = write("set/z.txt", "The dog barked.\n" * 1000)
-    os.truncate(huge, (MAX_TEXT if place == "text" else MAX_HELD) + 1)
+    os.truncate(huge, MAX_HELD + 1)
     arguments = {"paths": [damaged], "keys": [key]} | {
         "paths": {"paths": [damaged, huge]},
-        "text": {"paths": [damaged, huge]},
         "sensemap": {"sensemap": huge},
     }.get(place, {place: [huge]})
     with pytest.raises(FileFormatError, match=r"z\.txt: it is larger than the limit"):

@@ -3,10 +3,10 @@
 import pytest
 
 from wsdbatch.catalogue.inventories import built_in_lexicon
-from wsdbatch.datasets.reading import read_dataset
-from wsdbatch.errors import UsageError
+from wsdbatch.datasets.documents import DocumentReader
 from wsdbatch.text.identification import is_foreign
 from wsdbatch.text.occurrences import content_words
+from wsdbatch.text.passages import analyse
 
 SPANISH = "Los niños se sentaron en un banco del parque para comer unas naranjas."
 ENGLISH = "The children sat on a bench in the park and ate their oranges in the sun."
@@ -80,26 +80,21 @@ def test_english_is_foreign_to_spanish(spanish):
     assert (is_foreign(ENGLISH, spanish), is_foreign(SPANISH, spanish)) == (True, False)
 
 
-def test_a_corpus_may_have_a_few_foreign_documents(lexicon, write, capsys):
-    paths = [
-        write(f"{number}.txt", text) for number, text in enumerate([ENGLISH, SPANISH, ENGLISH])
-    ]
+def test_a_corpus_may_have_a_few_foreign_documents(wsd, write):
+    paths = [write(f"{at}.txt", text) for at, text in enumerate([ENGLISH, SPANISH, ENGLISH])]
 
-    def documents(paths, check_language=True):
-        dataset = read_dataset(paths, lexicon, check_language=check_language)
-        return {place.document for place in dataset.offsets.values()}
+    def documents(*options):
+        rows = wsd.rows("tag", *paths, "--method", "first-sense", *options)
+        return {row["document"] for row in rows}
 
-    assert documents(paths) == {"0.txt", "2.txt"}
-    assert "1 document in another language" in capsys.readouterr().err
-    assert documents(paths, check_language=False) == {"0.txt", "1.txt", "2.txt"}
-    with pytest.raises(UsageError, match=r"1\.txt does not seem to be in the language of wn30"):
-        documents(paths[1:2])
+    assert "1 passage in another language" in wsd("dataset", "import", "few", *paths).err
+    assert documents() == {"0.txt", "2.txt"}
+    assert documents("--language", "en") == {"0.txt", "1.txt", "2.txt"}
+    assert "1.txt does not seem to be in the language of wn30" in wsd("tag", paths[1], status=2).err
 
 
 def test_conllu_gives_its_own_lemmas(spanish, write):
     rows = ["1 El el DET", "2 cura cura NOUN", "3 vino venir VERB"]
     path = write("a.conllu", "".join("\t".join([*row.split(), *"______"]) + "\n" for row in rows))
-    assert [target.word for target in read_dataset([path], spanish).targets] == [
-        ("cura", "n"),
-        ("venir", "v"),
-    ]
+    (analysed,) = analyse(list(DocumentReader(spanish, "utf-8").passages([path])), spanish, True)
+    assert [one.word for one in analysed.instances(0)] == [("cura", "n"), ("venir", "v")]

@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -13,6 +14,7 @@ import typer
 from wsdbatch.cli.options import Encoding, InventoryName, Language, Output, RunId
 from wsdbatch.cli.output import Format, FormatOption, show
 from wsdbatch.cli.tagged_output import TaggedFormatOption, check_output, write_run
+from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError
 from wsdbatch.files.reading import UTF8
 
@@ -70,6 +72,9 @@ def concordance(
 
     with connect().engine.connect() as connection:
         lines = concordance_lines(connection, run, word, sense, width)
+        if (first := next(lines, None)) is None:
+            notice(f"Run {run} gave {word!r} no {'such ' * bool(sense)}sense anywhere")
+        lines = chain([first] if first else [], lines)
         if form is Format.TABLE:  # the left context ends at the word
             lines = (
                 (name, left.rjust(width, "\N{NO-BREAK SPACE}"), *rest)

@@ -28,8 +28,10 @@ def is_foreign(text: str, lexicon: Lexicon) -> bool:
     chunks = _UNSPACED.sub(r" \g<0> ", outside if _WORD.search(outside) else text).split()
     starts = range(0, max(len(chunks) - FEWEST_WORDS, 1), PIECE)
     sample = starts[:: len(starts) // MOST_PIECES + 1]
-    foreign = sum(_is_foreign_piece(chunks[start : start + PIECE], lexicon) for start in sample)
-    return foreign >= FOREIGN_SHARE * len(sample)
+    pieces = [_plain_words(chunks[start : start + PIECE]) for start in sample]
+    doubtful = [words for words in pieces if _has_unknown_words(words, lexicon)]
+    least = FOREIGN_SHARE * len(pieces)
+    return len(doubtful) >= least and sum(_is_other(one, lexicon) for one in doubtful) >= least
 
 
 def require_language(stated: str | None, lexicon: Lexicon, text: str = "") -> None:
@@ -51,18 +53,23 @@ def refuse(what: str, lexicon: Lexicon) -> NoReturn:
     )
 
 
-def _is_foreign_piece(chunks: list[str], lexicon: Lexicon) -> bool:
+def _plain_words(chunks: list[str]) -> list[str]:
     """Names say nothing of a language, so a capital is passed over unless most words have one."""
     words = [word for one in chunks if not _ADDRESS.search(one) for word in _WORD.findall(one)]
     is_shouted = all(map(str.isupper, words))
-    plain = [
+    return [
         word.lower() for at, word in enumerate(words) if is_shouted or not (at and word.istitle())
     ]
-    known = sum(map(lexicon.language.knows, plain))
-    if len(plain) < FEWEST_WORDS or known >= KNOWN_SHARE * len(plain):
-        return False
+
+
+def _has_unknown_words(words: list[str], lexicon: Lexicon) -> bool:
+    known = sum(map(lexicon.language.knows, words))
+    return len(words) >= FEWEST_WORDS and known < KNOWN_SHARE * len(words)
+
+
+def _is_other(words: list[str], lexicon: Lexicon) -> bool:
     own = _IDENTIFIERS_CODES.get(lexicon.inventory.language, lexicon.inventory.language)
-    (best, chance), *_ = ranked = _identifier().rank(" ".join(plain))
+    (best, chance), *_ = ranked = _identifier().rank(" ".join(words))
     return bool(chance > ODDS * dict(ranked).get(own, 1) and best != _NO_LANGUAGE)
 
 

@@ -74,6 +74,10 @@ class Language(ABC):
     def tags(self, forms: Sequence[str]) -> Sequence[str]:
         """The Penn Treebank tag of each word of a sentence."""
 
+    def words(self, form: str) -> Sequence[Word]:
+        """The same as `lemmas`, in every part of speech."""
+        return [Word(lemma, pos) for pos in PARTS_OF_SPEECH for lemma in self.lemmas(form, pos)]
+
     def forms_in(self, text: str) -> list[str]:
         """The words of text that a data set has left uncut."""
         return self.word_pattern.findall(text)
@@ -107,12 +111,11 @@ class Language(ABC):
 
     def readings(self, form: str) -> tuple[Reading, ...]:
         """Those of a content word, whatever its context."""
-        words = (Word(lemma, pos) for pos in PARTS_OF_SPEECH for lemma in self.lemmas(form, pos))
-        return weighed(dict.fromkeys(words, 0))
+        return weighed(dict.fromkeys(self.words(form), 0))
 
-    def particle_of(self, sentence: Sequence[Tagged], verb: int) -> int | None:
-        """The place of a word that may belong to the verb, though it stands apart."""
-        return None
+    def verbs_with_particles(self, sentence: Sequence[Tagged]) -> Mapping[int, int]:
+        """From the place of a verb to that of a word which may belong to it, though it is apart."""
+        return {}
 
     def expression_odds(
         self, word: Word, places: Sequence[int], sentence: Sequence[Tagged]
@@ -126,12 +129,11 @@ class Language(ABC):
 
     def is_form_of(self, form: str, lemma: str) -> bool:
         """The lemma need not be a known one."""
-        found = (self.lemmas(form, pos) for pos in PARTS_OF_SPEECH)
-        return lemma in (as_lemma(form), self.lemma(form)) or any(lemma in one for one in found)
+        return lemma in (as_lemma(form), self.lemma(form), *(one.lemma for one in self.words(form)))
 
     def knows(self, form: str) -> bool:
         """Whether a form in lower case is a word of this language."""
-        return form in self.stop_words or any(self.lemmas(form, pos) for pos in PARTS_OF_SPEECH)
+        return form in self.stop_words or bool(self.words(form))
 
     def content_lemma(self, form: str) -> str | None:
         """The lemma of a word of untagged text, in lower case; None for a stop word."""

@@ -49,7 +49,7 @@ def _parts(written: str, language: Language) -> list[Written]:
     if not language.is_compound(form):
         return [(0, len(written), form)]
     for whole in language.whole_forms(form):
-        if any(language.lemmas(whole, pos) for pos in PARTS_OF_SPEECH):
+        if language.words(whole):
             return [(0, len(written), whole)]
     parts = language.part_pattern.finditer(written)
     return [(*part.span(), language.plain_form(part[0])) for part in parts]
@@ -72,23 +72,21 @@ def tagged_sentences(
 
 def with_phrases(sentence: Sequence[Tagged], lexicon: Lexicon) -> list[Tagged]:
     """Each multiword expression becomes one token: the leftmost, and then the longest."""
-    words, joined, at = list(sentence), [], 0
-    find, odds = phrase_finder(lexicon).matches, lexicon.language.expression_odds
-    while at < len(words):
-        token = words[at]
-        places: tuple[int, ...] = (at,)
-        scored = {match: odds(*match, words) for match in find(words, at)}
-        if likely := [match for match in scored if scored[match] > 0]:
-            token, places = _expression(likely, scored, words)
-        joined.append(token)
+    words, joined, done = list(sentence), [], 0
+    finder, odds = phrase_finder(lexicon), lexicon.language.expression_odds
+    for matches in finder(sentence):
+        at = matches[0].places[0]
+        scored = {match: odds(*match, words) for match in matches if at >= done}
+        if not (likely := [match for match in scored if scored[match] > 0]):
+            continue
+        expression, places = _expression(likely, scored, words)
+        joined += [*words[done:at], expression]
+        done = at + len(places)
         if stands_apart(places):
-            particle = words[places[-1]]
+            particle, done = words[places[-1]], at + 1
             unread = particle.token._replace(pos=OTHER_POS)
-            words[places[-1]] = particle._replace(token=unread, readings=(), head=token.start)
-            at += 1
-        else:
-            at += len(places)
-    return joined
+            words[places[-1]] = particle._replace(token=unread, readings=(), head=expression.start)
+    return joined + words[done:]
 
 
 def _expression(

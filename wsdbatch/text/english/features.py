@@ -72,7 +72,9 @@ def of_reading(form: str, tag: str, word: Word, facts: Facts) -> Features:
     }
 
 
-def of_neighbours(pos: str, before: str, tag: str, after: str, lacks_verb: bool) -> Features:
+def of_neighbours(
+    pos: str, is_inflected: bool, before: str, tag: str, after: str, lacks_verb: bool
+) -> Features:
     tagged = pos_of_tag(tag)
     gives_verb = lacks_verb and pos == "v"
     return {
@@ -80,6 +82,7 @@ def of_neighbours(pos: str, before: str, tag: str, after: str, lacks_verb: bool)
         f"only verb tagged {tag} after {before}": gives_verb,
         f"only verb before {after}": gives_verb,
         f"{pos} after {before}": 1,
+        f"{pos} inflected after {before}": is_inflected,
         f"{pos} before {after}": 1,
         f"{pos} tagged {tagged} after {before}": 1,
         f"{pos} tagged {tagged} before {after}": 1,
@@ -122,6 +125,7 @@ def of_expression(
     # Function words are few enough to be learnt one by one.
     if not first.readings or first.token.lemma in ("be", "have", "do"):
         features[f"{kind} opens with {first.token.lemma}"] = 1
+        features[f"expression opens weakly, counted {min(facts.frequency, 2)}"] = 1
     if word.pos == "v" and last.tag in ("IN", "TO", "RP", "RB"):
         features[f"{kind} closes with {last.token.lemma}"] = 1
     return features

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from wsdbatch.files.derived import derived
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, as_lemma
+from wsdbatch.inventories.words import Word, as_lemma
 from wsdbatch.text.english import features
 from wsdbatch.text.english.morphology import Morphology
 from wsdbatch.text.english.perceptron import Perceptron, weight_arrays
@@ -85,6 +85,9 @@ class English(Language):
     def lemmas(self, form: str, pos: str) -> list[str]:
         return self._morphology.lemmas(form, pos)
 
+    def words(self, form: str) -> Sequence[Word]:
+        return self._morphology.words(form)
+
     def lemma(self, form: str, pos: str = "") -> str:
         return self._morphology.lemma(form, pos)
 
@@ -100,7 +103,7 @@ class English(Language):
     def plain_form(self, written: str) -> str:
         """WordNet has no accents, so they stay only where the inventory has the word with them."""
         form = super().plain_form(written)
-        if form.isascii() or any(self.lemmas(form, pos) for pos in PARTS_OF_SPEECH):
+        if form.isascii() or self.words(form):
             return form
         return _ACCENT.sub("", unicodedata.normalize("NFKD", form)) or written
 
@@ -112,17 +115,25 @@ class English(Language):
     ) -> Iterator[Analysis]:
         return self.reader.analyse(forms, tags, margins)
 
-    def particle_of(self, sentence: Sequence[Tagged], verb: int) -> int | None:
-        """One that follows the verb's object, and has no object of its own."""
-        if sentence[verb].token.pos != "v":
-            return None
-        for at in range(verb + 1, min(verb + LONGEST_OBJECT + 2, len(sentence))):
-            if sentence[at].token.text.lower() in _PARTICLES and at > verb + 1:
-                has_object = any(one.tag[:2] in _IN_OBJECT for one in sentence[at + 1 : at + 2])
-                return None if has_object and sentence[at].tag == "IN" else at
-            if sentence[at].tag[:2] not in _IN_OBJECT:
-                break
-        return None
+    def verbs_with_particles(self, sentence: Sequence[Tagged]) -> Mapping[int, int]:
+        """A particle follows its verb's object, and has no object of its own."""
+        particles = {}
+        for at in [at for at, word in enumerate(sentence) if word.token.text.lower() in _PARTICLES]:
+            has_object = any(one.tag[:2] in _IN_OBJECT for one in sentence[at + 1 : at + 2])
+            verb = at - 1
+            while (
+                verb > max(at - 1 - LONGEST_OBJECT, 0)
+                and sentence[verb].tag[:2] in _IN_OBJECT
+                and sentence[verb].token.pos != "v"
+            ):
+                verb -= 1
+            if (
+                verb < at - 1
+                and sentence[verb].token.pos == "v"
+                and not (has_object and sentence[at].tag == "IN")
+            ):
+                particles[verb] = at
+        return particles
 
     def expression_odds(
         self, word: Word, places: Sequence[int], sentence: Sequence[Tagged]
@@ -132,6 +143,8 @@ class English(Language):
         if stands_apart(places):  # SemCor seldom marks these, so they cannot be learnt from it
             return 1
         facts = features.facts_of(word, self._wordnet)
+        if not (facts.frequency or sentence[places[0]].readings) and len(places) <= 3:
+            return -1  # `on the table` and `the city` are seldom the idioms that they spell
         return features.score(features.of_expression(word, places, sentence, facts))
 
     def may_be_target(self, lemma: str) -> bool:

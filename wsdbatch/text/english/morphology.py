@@ -30,6 +30,7 @@ class Morphology:
         if inventory is not wordnet:
             self._irregular |= inventory.irregular_forms()
         self._irregular_forms = {word.lemma for word in self._irregular}
+        self.words = lru_cache(maxsize=2**17)(self._find_words)
         self.lemma = lru_cache(maxsize=2**19)(self._best_lemma)
 
     def lemmas(self, form: str, pos: str) -> list[str]:
@@ -41,6 +42,16 @@ class Morphology:
         if self._inventory.is_dictionary and (doubled := _DOUBLED.fullmatch(form)) and pos != "n":
             guesses.append(doubled[1])  # WordNet lists such forms, but only of its own words
         return [guess for guess in dict.fromkeys(guesses) if self.polysemy(guess, pos)]
+
+    def _find_words(self, form: str) -> tuple[Word, ...]:
+        """The same in every part of speech."""
+        plain = form.lower()
+        if plain.isascii() and plain.isalnum() and not self._may_be_inflected(plain):  # as most are
+            return tuple([Word(plain, pos) for pos in PARTS_OF_SPEECH if self.polysemy(plain, pos)])
+        return tuple([Word(one, pos) for pos in PARTS_OF_SPEECH for one in self.lemmas(form, pos)])
+
+    def _may_be_inflected(self, form: str) -> bool:
+        return form.endswith(_INFLECTED) or form in self._irregular_forms
 
     def inflects(self, form: str, lemma: str) -> bool:
         """Whether any rule leads from the form to a lemma, which may be a new word."""
@@ -61,7 +72,7 @@ class Morphology:
         With no part of speech, the first that fits is taken: noun, verb, adjective, adverb.
         """
         form = as_lemma(form)
-        if form.isalpha() and not (form.endswith(_INFLECTED) or form in self._irregular_forms):
+        if form.isalpha() and not self._may_be_inflected(form):
             return form
         if not pos and self._is_past_form(form):
             pos = "v"

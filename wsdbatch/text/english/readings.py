@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, Word, pos_of_tag
+from wsdbatch.inventories.words import OTHER_POS, Word, pos_of_tag
 from wsdbatch.text.english import features
 from wsdbatch.text.english.morphology import Morphology
 from wsdbatch.text.instances import Reading, Token
@@ -45,12 +45,16 @@ class Reader:
         self, forms: Sequence[str], tags: Sequence[str], margins: Sequence[Sequence[float]]
     ) -> Iterator[Analysis]:
         around, lacks_verb = ["start", *tags, "end"], features.lacks_verb(tags)
+        negated = {at - 1 for at, form in enumerate(forms) if form == "n't"}
         for at, (form, tag) in enumerate(zip(forms, tags, strict=True)):
             token, readings, scores = self._scored(form, tag)
             if len(scores) > 1:
-                readings = _in_context(scores, (*around[at : at + 3], lacks_verb), margins[at])
+                readings = _in_context(
+                    form, scores, (*around[at : at + 3], lacks_verb), margins[at]
+                )
                 token = Token(form, *readings[0].word)
-            if readings and self._has_no_sense(token, forms, tags, at):
+            is_doubtful = token.lemma in _AUXILIARIES or not form.islower() or at in negated
+            if readings and is_doubtful and self._has_no_sense(token, forms, tags, at):
                 is_name = form.istitle() and token.lemma not in _AUXILIARIES
                 token, readings = Token(form, token.lemma, "n" if is_name else OTHER_POS), ()
             elif self._inventory is not self._wordnet:
@@ -65,9 +69,7 @@ class Reader:
             return []
         if "." in full and self._morphology.lemmas(f"{full.rstrip('.')}.", "n"):
             full = f"{full.rstrip('.')}."
-        words = [
-            Word(one, pos) for pos in PARTS_OF_SPEECH for one in self._morphology.lemmas(full, pos)
-        ]
+        words = list(self._morphology.words(full))
         # The morphology misses verbs such as `wins` and `plans`, because of `wine` and `plane`.
         if full.endswith("s") and self._morphology.polysemy(
             *(stem := Word(full[:-1].lower(), "v"))
@@ -128,17 +130,22 @@ class Reader:
 
 
 def _in_context(
-    scores: Sequence[tuple[Word, float]], around: tuple[Any, ...], margins: Sequence[float]
+    form: str,
+    scores: Sequence[tuple[Word, float]],
+    around: tuple[Any, ...],
+    margins: Sequence[float],
 ) -> tuple[Reading, ...]:
-    by_pos, weight = _neighbours_scores(*around), features.weights()["margin"]
+    plain, weight = form.lower(), features.weights()["margin"]
     return weighed(
         {
-            word: score + by_pos[word.pos] + weight * features.margin(word.pos, margins)
+            word: score
+            + _neighbours_score(word.pos, word.lemma != plain, *around)
+            + weight * features.margin(word.pos, margins)
             for word, score in scores
         }
     )
 
 
-@lru_cache(maxsize=2**15)
-def _neighbours_scores(*around: Any) -> dict[str, float]:
-    return {pos: features.score(features.of_neighbours(pos, *around)) for pos in PARTS_OF_SPEECH}
+@lru_cache(maxsize=2**17)
+def _neighbours_score(*facts: Any) -> float:
+    return features.score(features.of_neighbours(*facts))
