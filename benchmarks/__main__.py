@@ -10,7 +10,7 @@ from pathlib import Path
 # One thread on both sides, as in wsdbatch's workers. NumPy reads this when it is imported.
 os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
-from benchmarks import peers, scaling
+from benchmarks import peers, scaling, tagging
 from benchmarks.bench import own_services
 from wsdbatch.cli.tables import markdown_lines
 from wsdbatch.common.progress import notice
@@ -27,6 +27,7 @@ COMPARISONS = {
     "instances": scaling.more_instances,
     "corpus": scaling.more_corpus,
     "streaming": scaling.streaming,
+    "tag": tagging.corpus,
     "start": scaling.start_up,
 }
 

@@ -103,8 +103,9 @@ def _choices(plain: PlainText, lexicon: Lexicon, language: English) -> Iterator[
             of_name = forms[at].istitle() and features.of_name(
                 forms, at, language.reader.kind_of_name
             )
-            if words and of_name:
-                yield Choice([{}, of_name], is_name)
+            is_person = bool(is_name and gold and gold.lemma == "person")
+            if words and of_name:  # the words of a firm's name keep their senses
+                yield Choice([{}, of_name], is_person)
             if not (is_name or (target and target_at.get(word.start - 1) is target)):
                 yield from _expression_choices(gold, sentence, matches_at.get(at, []), lexicon)
 

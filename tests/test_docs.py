@@ -75,13 +75,17 @@ def test_from_a_sweep_to_a_table(own_wsd, mirror, tmp_path, monkeypatch):
     assert "Tejada" in Path("report.html").read_text()
 
 
-def test_tagging_ones_own_text(own_wsd, write, monkeypatch):
-    monkeypatch.chdir(write("story.txt", "Dogs bark.").parent)
-    lines = filter(None, examples("experiments.md", "sh")[1].splitlines())
-    whole, one, *_, table = (own_wsd(*shlex.split(line)[1:]).out for line in lines)
+def test_tagging_a_corpus(own_wsd, write, monkeypatch):
+    monkeypatch.chdir(write("corpus/story.txt", "Banks lend money.").parents[1])
+    lines = "".join(examples("tagging.md", "sh")).splitlines()
+    _, whole, one, uses, counts, table = (own_wsd(*shlex.split(line)[1:]).out for line in lines)
+    assert "Supersense=noun.group" in Path("tagged.conllu").read_text()
     assert "break_down" in whole
-    assert "bank%1:14:00::" in one
-    assert table.splitlines()[1].startswith("story.txt,0,4,Dogs,dog%1:05:00::,")
+    assert all("bank%1:14:00::" in printed for printed in (one, uses, counts))
+    assert table.splitlines()[1] == "story.txt,0,5,Banks,bank%1:14:00::"
+    from_api, from_spacy = (run_python(code, own_wsd) for code in examples("tagging.md", "python"))
+    assert ("bank", "bank%1:17:01::") in from_api["senses"]
+    assert ("dog", "dog%1:05:00::", "noun.animal") in from_spacy["senses"]
 
 
 def test_ones_own_dictionary_and_labels(own_wsd, write, monkeypatch):

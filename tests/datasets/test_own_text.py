@@ -53,6 +53,8 @@ def found(paths, lexicon):
         ("She searched the data-base with inter-\nest.", "search.v database.n interest.n"),
         ("Look at https://example.org/bank/river-page, or bank@river.com.", "look.v"),
         ("Renee May phoned Mr. Brown in May.", "phone.v may.n"),
+        ("Oscar Hill met Tom Baker at the Trade Commission.", "meet.v trade.n commission.n"),
+        ("They met Bill Gates.", "meet.v bill_gates.n"),
         ("She wins", "win.v"),
     ],
 )

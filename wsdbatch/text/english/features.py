@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, pos_of_tag
+from wsdbatch.inventories.words import OTHER_POS, PARTS_OF_SPEECH, Word, pos_of_tag
 from wsdbatch.text.instances import Tagged
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -57,6 +57,18 @@ def facts_of(word: Word, wordnet: Inventory) -> Facts:
         len(names) / max(len(senses), 1),
         any(synset.category == PEOPLE for synset in names),
     )
+
+
+def first_names(wordnet: Inventory) -> list[str]:
+    """Those of the people that WordNet has, such as `Oscar` from `Oscar_Wilde`."""
+    people = (one for one in wordnet.all_synsets() if one.category == PEOPLE)
+    names = (
+        lemma.split("_")
+        for one in people
+        if one.targets("instance_hypernym")
+        for lemma in one.lemmas
+    )
+    return sorted({words[0] for words in names if words[1:] and all(map(str.istitle, words))})
 
 
 def of_reading(form: str, tag: str, word: Word, facts: Facts) -> Features:
@@ -123,7 +135,7 @@ def of_expression(
         f"expression name {last.token.text[0].isupper()}": facts.capitalised,
     }
     # Function words are few enough to be learnt one by one.
-    if not first.readings or first.token.lemma in ("be", "have", "do"):
+    if first.token.pos == OTHER_POS or first.token.lemma in ("be", "have", "do"):
         features[f"{kind} opens with {first.token.lemma}"] = 1
         features[f"expression opens weakly, counted {min(facts.frequency, 2)}"] = 1
     if word.pos == "v" and last.tag in ("IN", "TO", "RP", "RB"):
@@ -132,7 +144,7 @@ def of_expression(
 
 
 def of_name(forms: Sequence[str], at: int, kind_of: Callable[[str], str]) -> Features | None:
-    """Whether a word is part of a longer name. None unless it is in a run of capitals."""
+    """Whether a word is part of a person's name. None unless it is in a run of capitals."""
     before = at - 2 if at > 1 and forms[at - 1] == "." else at - 1
     after = at + 2 if forms[at + 1 : at + 2] == ["."] else at + 1  # in a sentence, a title's dot
     neighbours = {

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from wsdbatch.common.arrays import pack_words, unpack_words
 from wsdbatch.files.derived import derived
 from wsdbatch.inventories.base import Inventory
-from wsdbatch.inventories.words import Word, as_lemma
+from wsdbatch.inventories.words import OTHER_POS, Word, as_lemma
 from wsdbatch.text.english import features
 from wsdbatch.text.english.morphology import Morphology
 from wsdbatch.text.english.perceptron import Perceptron, weight_arrays
@@ -143,7 +144,7 @@ class English(Language):
         if stands_apart(places):  # SemCor seldom marks these, so they cannot be learnt from it
             return 1
         facts = features.facts_of(word, self._wordnet)
-        if not (facts.frequency or sentence[places[0]].readings) and len(places) <= 3:
+        if not facts.frequency and sentence[places[0]].token.pos == OTHER_POS and len(places) <= 3:
             return -1  # `on the table` and `the city` are seldom the idioms that they spell
         return features.score(features.of_expression(word, places, sentence, facts))
 
@@ -160,7 +161,16 @@ class English(Language):
     @cached_property
     def reader(self) -> Reader:
         function_words = frozenset(one for one in self._word_list("english") if "'" not in one)
-        return Reader(self._morphology, self._inventory, self._wordnet, function_words)
+        (names,) = derived(
+            self._folder, "first names", lambda: [pack_words(features.first_names(self._wordnet))]
+        )
+        return Reader(
+            self._morphology,
+            self._inventory,
+            self._wordnet,
+            function_words,
+            frozenset(unpack_words(names)),
+        )
 
     @cached_property
     def _perceptron(self) -> Perceptron:

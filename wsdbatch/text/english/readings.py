@@ -11,11 +11,12 @@ from wsdbatch.text.english.morphology import Morphology
 from wsdbatch.text.instances import Reading, Token
 from wsdbatch.text.language import Analysis, weighed
 
+COMMON = 10  # times that WordNet counts a word
 _CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}
 _AUXILIARIES = {"be": ("VBN", "VBG"), "have": ("VBN",), "do": ("VB", "VBP")}  # and what follows
 _BEFORE_MAIN_VERB = ("RB", "PRP")  # as in "did you not go"
 _NOT_CONTENT = ("not", "as", "so", "too")
-_NEVER_CONTENT = ("MD", "POS", "CD")  # tags of words that are no stop words
+_NEVER_CONTENT = ("MD", "POS")  # tags of words that are no stop words
 
 
 def in_full(form: str) -> str:
@@ -35,8 +36,10 @@ class Reader:
         inventory: Inventory,
         wordnet: Inventory,
         stop_words: frozenset[str],
+        first_names: frozenset[str],
     ) -> None:
         self._morphology, self._stop_words = morphology, stop_words
+        self._first_names = first_names
         self._inventory, self._wordnet = inventory, wordnet
         self.kind_of_name = lru_cache(maxsize=2**15)(self._find_kind_of_name)
         self._scored = lru_cache(maxsize=2**17)(self._score_words)
@@ -99,6 +102,9 @@ class Reader:
         if form.lower() in self._stop_words:
             return "function word"
         all_facts = list(map(self._facts, self.words(form, "NNP")))
+        if form in self._first_names and all_facts:
+            is_common = any(facts.frequency > COMMON for facts in all_facts)
+            return "common first name" if is_common else "first name"
         if any(facts.names_people for facts in all_facts):
             return "surname"
         if not all_facts:
@@ -111,14 +117,17 @@ class Reader:
     def _has_no_sense(
         self, token: Token, forms: Sequence[str], tags: Sequence[str], at: int
     ) -> bool:
-        """An auxiliary has none, and nor has a part of a longer name."""
+        """An auxiliary has none, and nor has a part of a person's name."""
         if token.lemma in _AUXILIARIES and token.pos == "v":
             following = next((tag for tag in tags[at + 1 :] if tag not in _BEFORE_MAIN_VERB), "")
             is_negated = token.lemma == "do" and forms[at + 1 : at + 2] == ["n't"]
             return is_negated or following in _AUXILIARIES[token.lemma]
         if token.text.istitle() and (of_name := features.of_name(forms, at, self.kind_of_name)):
             # After a name that WordNet lacks, `May` or `Rose` is a surname.
-            return "name after unknown" in of_name or features.score(of_name) > 0
+            is_surname = "name after unknown" in of_name and not any(
+                map(str.istitle, forms[at + 1 : at + 2])
+            )
+            return is_surname or features.score(of_name) > 0
         return forms[at + 1 : at + 2] == ["n't"]  # as in ai n't and wo n't
 
     def _in_inventory(self, readings: tuple[Reading, ...]) -> tuple[Reading, ...]:
