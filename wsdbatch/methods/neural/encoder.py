@@ -23,6 +23,7 @@ from wsdbatch.methods.neural.base import Neural, Terms, as_evidence, as_reasons,
 from wsdbatch.methods.neural.weights import changed
 from wsdbatch.methods.parameters import NONE, parameter
 from wsdbatch.methods.stages import Stage, Unit
+from wsdbatch.methods.training import TRAIN
 from wsdbatch.methods.workspace import Workspace
 from wsdbatch.text.instances import Instance
 
@@ -81,6 +82,10 @@ class Encoder(Neural, Learner):
         )
         choose_format, *later = super().stages()
         return [choose_format, *([] if self.folds else [encode_examples]), *later]
+
+    def _encode_senses(self, instances: Sequence[Instance], workspace: Workspace) -> None:
+        if not workspace.has_own_labels(TRAIN):
+            super()._encode_senses(instances, workspace)
 
     def _encode_examples(self, instances: Sequence[Instance], workspace: Workspace) -> None:
         spans = [in_sentence(instance.sentence, instance.position) for instance in instances]
