@@ -2,19 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
-from wsdbatch.analysis import comparison, conversion, disambiguation, explanation
+from wsdbatch.analysis import comparison, conversion, disambiguation, explanation, importing, trial
+from wsdbatch.analysis import results as reading
+from wsdbatch.analysis.comparison import Test
 from wsdbatch.analysis.disambiguation import Choice
+from wsdbatch.analysis.selection import Listed, Selection, as_list
+from wsdbatch.analysis.sharing import exporting
+from wsdbatch.analysis.sharing import importing as job_importing
+from wsdbatch.analysis.table.building import Layout, build_table
 from wsdbatch.catalogue.offline import lexicon_for
+from wsdbatch.files.reading import UTF8, check_held
 from wsdbatch.inventories.words import parts_of_speech
 from wsdbatch.jobs import control, following, submission
 from wsdbatch.jobs.request import Request
+from wsdbatch.methods.method import Method
 from wsdbatch.services.connection import connect
 from wsdbatch.similarity.measures import DEFAULT_MEASURE, load_measure
 from wsdbatch.similarity.pairs import named_synset
+from wsdbatch.store.names import Reference, all_runs_meant
 from wsdbatch.store.queries import read_only_query
-from wsdbatch.store.results import job_results
 from wsdbatch.text.occurrences import occurrences
 from wsdbatch.text.tokenising import instance_in_text, word_as_typed
 
@@ -26,9 +35,15 @@ __all__ = [
     "database_url",
     "disambiguate",
     "explain",
+    "export_jobs",
+    "import_answers",
+    "import_jobs",
+    "results",
     "similarity",
     "sql",
     "submit",
+    "table",
+    "try_method",
 ]
 
 Row = dict[str, Any]
@@ -52,11 +67,11 @@ class Job:
         following.finish(connect(), self.id)
         return self
 
-    def results(self, by: str = "run", average: str = "micro") -> list[Row]:
-        """The rows of `wsdbatch results`."""
+    def results(self, by: str = "run", average: str = "micro", **subset: Any) -> list[Row]:
+        """The rows of `wsdbatch results`. It takes the options of `api.results`."""
         with connect().engine.connect() as connection:
-            job_id = control.checked_job(connection, self.id)
-            return job_results(connection, [job_id], by, average).dicts()
+            run_ids = [run.id for run in reading.runs_of(connection, [self.id])]
+        return results(*run_ids, by=by, average=average, **subset)
 
     def resume(self) -> Self:
         control.resume(connect(), self.id)
@@ -68,16 +83,18 @@ class Job:
 
 
 def submit(
-    dataset: str,
+    dataset: str | Iterable[str],
     method: str,
     *,
+    name: str | None = None,
     pos: str | Iterable[str] = (),
     fresh: bool = False,
     **params: Value | Iterable[Value],
 ) -> Job:
     """Queue an evaluation. A list of values makes a sweep."""
     wanted = parts_of_speech([pos] if isinstance(pos, str) else pos)
-    request = Request(dataset, method, _grid(params), wanted, fresh=fresh)
+    datasets = ",".join(_flattened([dataset]))
+    request = Request(datasets, method, _grid(params), wanted, fresh=fresh, name=name)
     return Job(submission.submit(connect(), request))
 
 
@@ -91,17 +108,110 @@ def database_url() -> str:
     return connect().database_url
 
 
-def compare(
-    first: int, second: int, *, resamples: int = 10_000, seed: int = 0, unit: str = "sentence"
-) -> Row:
-    """The row of `wsdbatch compare` for two runs' ids."""
+def results(
+    *systems: Reference,
+    by: str = "run",
+    average: str = "micro",
+    pos: Listed | None = None,
+    source: Listed | None = None,
+    only: Mapping[str, Listed] | None = None,
+    train: str | None = None,
+    grain: str | None = None,
+) -> list[Row]:
+    """The rows of `wsdbatch results`, for runs' ids or systems' names."""
+    selection = Selection.of(only, pos, source, train, grain, average)
     with connect().engine.connect() as connection:
-        return comparison.compare(connection, first, second, resamples, seed, unit=unit).as_dict()
+        runs = all_runs_meant(connection, systems)
+        return reading.results(connection, runs, by, selection).dicts()
 
 
-def explain(run: int, instance: str) -> list[Row]:
+def compare(
+    first: Reference,
+    second: Reference,
+    *,
+    by: str | None = None,
+    pos: Listed | None = None,
+    source: Listed | None = None,
+    only: Mapping[str, Listed] | None = None,
+    train: str | None = None,
+    grain: str | None = None,
+    resamples: int = 10_000,
+    seed: int = 0,
+    unit: str = "sentence",
+) -> Any:
+    """The row of `wsdbatch compare`; with `by`, a list of them."""
+    selection, test = Selection.of(only, pos, source, train, grain), Test(unit, resamples, seed)
+    with connect().engine.connect() as connection:
+        found = comparison.compare(connection, (first, second), selection, test, by)
+    return [one.as_dict() for one in found] if by else found[0].as_dict()
+
+
+def table(
+    *systems: Reference | Iterable[Reference],
+    against: Reference | None = None,
+    by: Listed | None = None,
+    dataset: Listed | None = None,
+    published: bool = False,
+    figures: str | Path | None = None,
+    average: str = "micro",
+    pos: Listed | None = None,
+    source: Listed | None = None,
+    only: Mapping[str, Listed] | None = None,
+    train: str | None = None,
+    grain: str | None = None,
+    resamples: int = 10_000,
+    seed: int = 0,
+    unit: str = "sentence",
+) -> list[Row]:
+    """The rows of `wsdbatch table --format json`."""
+    selection = Selection.of(only, pos, source, train, grain, average)
+    layout = Layout(
+        as_list(by), against, published, Path(figures) if figures else None, UTF8, as_list(dataset)
+    )
+    with connect().engine.connect() as connection:
+        runs = all_runs_meant(connection, _flattened(systems))
+        return build_table(connection, runs, layout, selection, Test(unit, resamples, seed)).dicts()
+
+
+def explain(run: Reference, instance: str) -> list[Row]:
     """The rows of `wsdbatch explain`, one for each candidate."""
     return explanation.explain(connect().engine, run, instance).as_dicts()
+
+
+def import_answers(
+    dataset: str, path: str | Path, name: str, *, pos: Listed | None = None, encoding: str = UTF8
+) -> Job:
+    """Store another system's answers as a run."""
+    check_held([Path(path)])
+    wanted = parts_of_speech(as_list(pos))
+    return Job(
+        importing.import_answers(connect().engine, dataset, Path(path), name, wanted, encoding)
+    )
+
+
+def export_jobs(jobs: Job | Reference | Iterable[Job | Reference], path: str | Path) -> None:
+    """Write jobs, or the runs of named systems, to a file for `import_jobs`."""
+    wanted = [job.id if isinstance(job, Job) else job for job in _flattened([jobs])]
+    exporting.export_jobs(connect().engine, wanted, Path(path))
+
+
+def import_jobs(path: str | Path, *, prefix: str = "") -> list[Job]:
+    """Gives the file's jobs, whether they were added or were here already."""
+    return list(map(Job, job_importing.import_jobs(connect().engine, Path(path), prefix)))
+
+
+def try_method(
+    dataset: str,
+    method: str | type[Method],
+    *,
+    word: str | None = None,
+    instances: str | Iterable[str] = (),
+    limit: int = trial.INSTANCES_TRIED,
+    **params: Value,
+) -> list[Row]:
+    """Run a method, or a class that is not installed, in this process. Its exceptions pass."""
+    wanted = trial.Wanted(word, _flattened([instances]), limit)
+    return trial.try_method(connect().engine, dataset, method, _grid(params), wanted)
 
 
 def similarity(
@@ -143,8 +253,10 @@ def disambiguate(
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:
-    listed = {
-        k: v if isinstance(v, Iterable) and not isinstance(v, str) else [v]
-        for k, v in params.items()
-    }
-    return {name: list(map(str, values)) for name, values in listed.items()}
+    return {name: list(map(str, _flattened([values]))) for name, values in params.items()}
+
+
+def _flattened(values: Iterable[Any]) -> list[Any]:
+    """Each may be one value, or a list of them."""
+    lists = (v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for v in values)
+    return [value for listed in lists for value in listed]

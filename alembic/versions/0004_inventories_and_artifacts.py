@@ -9,6 +9,8 @@ from importlib import metadata
 import sqlalchemy as sa
 from alembic import op
 
+from wsdbatch.scoring.supersenses import SUPERSENSES
+
 revision = "0004"
 down_revision = "0003"
 
@@ -66,6 +68,18 @@ alter table answers
 create index answers_that_are_no_senses on answers (run_id) where not is_sense;
 update runs set uses = uses || '{tagged text}'::text[]
     where method = 'gloss' and not 'tagged text' = any(uses)
+"""
+
+NAMES = """
+alter table runs add name text;
+update runs set name = method where signed ? 'answers';
+alter table synsets add supersense text
+"""
+# A sense key has the number of its synset's lexicographer file.
+FILL_SUPERSENSES = """
+update synsets set supersense = (cast(:names as text[]))[split_part(key, ':', 2)::int + 1]
+from senses
+where (senses.inventory, synset) = (synsets.inventory, id) and senses.inventory = 'wn30'
 """
 
 # Encoding only saves time and its stages have changed, so what is left of it is passed over.
@@ -166,8 +180,9 @@ def upgrade() -> None:
             _run(f"alter table {table} drop constraint {table}_pkey")
             _run(f"alter table {table} add primary key (inventory, {primary_key})")
     _move_inventory_files()
-    for script in DOCUMENTS, ANSWERS, QUEUE, ARTIFACTS:
+    for script in DOCUMENTS, ANSWERS, QUEUE, ARTIFACTS, NAMES:
         _run(script)
+    op.get_bind().execute(sa.text(FILL_SUPERSENSES), {"names": list(SUPERSENSES)})
     _link_models_to_their_runs()
     _name_libraries_of_unfinished_jobs()
     op.get_bind().execute(sa.text(INCOMPLETE_DATASETS), {"retired_key": RETIRED_KEY})

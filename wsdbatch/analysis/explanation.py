@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, select
 
+from wsdbatch.analysis.systems import described
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.methods.evidence import Answer, Reason
 from wsdbatch.methods.registry import code_version
 from wsdbatch.store.answers import load_answers
 from wsdbatch.store.instances import load_range
+from wsdbatch.store.names import Reference, run_id_of
 from wsdbatch.store.runs import find_run
 from wsdbatch.store.tables import answers, instances
 from wsdbatch.tasks.resources import StoredResources
@@ -35,6 +37,7 @@ class Explanation(NamedTuple):
     instance: Instance
     outcome: str
     candidates: list[Candidate]
+    system: str
 
     @property
     def context(self) -> str:
@@ -43,14 +46,15 @@ class Explanation(NamedTuple):
         return " ".join(words)
 
     def as_dicts(self) -> list[dict[str, Any]]:
-        common = {"instance": self.instance.id, "context": self.context}
+        common = {"instance": self.instance.id, "context": self.context, "system": self.system}
         return [candidate._asdict() | common for candidate in self.candidates]
 
 
-def explain(engine: Engine, run_id: int, name: str) -> Explanation:
+def explain(engine: Engine, reference: Reference, name: str) -> Explanation:
     """The scores are the stored ones. What they are made of is asked of the method again."""
     with engine.connect() as connection:
-        run = find_run(connection, run_id)
+        run = find_run(connection, run_id := run_id_of(connection, reference))
+        system = described(connection, run)
         number = _instance_number(connection, run, name)
         if (answer := load_answers(connection, run, [number]).get(number)) is None:
             raise WsdError(
@@ -81,7 +85,7 @@ def explain(engine: Engine, run_id: int, name: str) -> Explanation:
     ranked = sorted(
         map(candidate, labels), key=lambda c: (not c.chosen, c.score is None, -(c.score or 0))
     )
-    return Explanation(instance, _outcome(answer, credit), ranked)
+    return Explanation(instance, _outcome(answer, credit), ranked, system)
 
 
 def _instance_number(connection: Connection, run: Any, name: str) -> int:

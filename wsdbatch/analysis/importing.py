@@ -8,26 +8,23 @@ from sqlalchemy import Engine, insert, select
 from wsdbatch.catalogue import loading
 from wsdbatch.common.checksums import sign
 from wsdbatch.datasets.answers import KeyedInstance, mark_for_dataset
-from wsdbatch.errors import UsageError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.evidence import Answer
 from wsdbatch.methods.parameters import DATASET
-from wsdbatch.methods.registry import method_names
 from wsdbatch.queue.planning import create_job, finish_job
 from wsdbatch.scoring.scorer import credits
 from wsdbatch.store.answers import Graded, save_answers
 from wsdbatch.store.datasets import load_label_map, present_parts_of_speech, require_gold
+from wsdbatch.store.names import checked_name
+from wsdbatch.store.runs import NO_CODE
 from wsdbatch.store.tables import instances, runs
-
-MAX_NAME = 100
 
 
 def import_answers(
     engine: Engine, dataset_name: str, path: Path, name: str, pos: Sequence[str], encoding: str
 ) -> int:
     """Gives the id of the job that holds the run."""
-    if not 0 < len(name.strip()) <= MAX_NAME or name.lower() in method_names():
-        raise UsageError(f"--name takes 1 to {MAX_NAME} characters, and no name of a method")
+    name = checked_name(name)
     dataset = loading.ensure(engine, DATASET, dataset_name)
     inventory = loading.lexicon_of(engine, dataset.id).inventory
     with engine.begin() as connection:
@@ -47,7 +44,9 @@ def import_answers(
                 earned = credits(weights, row.gold, label_map.groups)
                 stored.append((row.number, _answer(weights), earned))
 
-        job_id = create_job(connection, f"answers import {dataset.name} {name}", "", [dataset.id])
+        job_id = create_job(
+            connection, f"answers import {dataset.name} {name}", NO_CODE, [dataset.id]
+        )
         signed = {"answers": sign(stored), "dataset": dataset.checksum, "pos": pos}
         signed["inventory"] = inventory.name
         created = insert(runs).values(
@@ -57,6 +56,7 @@ def import_answers(
             pos=pos,
             total=len(stored),
             method=name,
+            name=name,
             params={},
             uses=[],
             reused=True,

@@ -30,7 +30,7 @@ def refit(
         raise UnknownNameError("built-in data set", dataset_name, DATASETS)
     runnable_class(name)
     values, *others = expand(METHODS[name], grid)
-    if others or {"train", "folds"} & set(values):
+    if others or {"train", "folds", "fraction", "examples"} & set(values):
         raise UsageError("each parameter takes one value here, and --on names the data set")
     if dataset_name in TEST_SETS:
         notice(f"{dataset_name} is a test set; weights that are fitted on it flatter its scores")

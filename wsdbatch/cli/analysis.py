@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from wsdbatch.cli import options
 from wsdbatch.cli.options import Image, ImageOption, RunId
 from wsdbatch.cli.output import Format, FormatOption, show, show_dicts, write_lines
 from wsdbatch.common.progress import notice
@@ -14,34 +15,54 @@ from wsdbatch.scoring.groupings import Grouping
 
 app = typer.Typer()
 
+_SIDES = ("first", "second")
+
 
 @app.command()
 def compare(
     first: RunId,
     second: RunId,
-    unit: Annotated[
-        Grouping, typer.Option(case_sensitive=False, help="What the tests take to be independent")
-    ] = Grouping.SENTENCE,
-    resamples: Annotated[int, typer.Option(min=100, max=10**6)] = 10_000,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    by: Annotated[str | None, typer.Option(help=f"A test for each grain, {options.SPLITS}")] = None,
+    pos: options.Pos = None,
+    source: options.Source = None,
+    only: options.Only = None,
+    train: options.Train = None,
+    grain: options.Grain = None,
+    unit: options.Unit = Grouping.SENTENCE,
+    resamples: options.Resamples = 10_000,
+    seed: options.Seed = 0,
     words: Annotated[int, typer.Option(min=0, help="How many to list each way")] = 10,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Test whether the first run's F1 differs from the second's."""
     from wsdbatch.analysis import comparison
+    from wsdbatch.analysis.selection import Selection
     from wsdbatch.services.connection import connect
 
+    selection = Selection.of(options.conditions(only), pos, source, train, grain)
+    test, by = comparison.Test(unit, resamples, seed), by and by.lower()
     with connect().engine.connect() as connection:
-        compared = comparison.compare(connection, first, second, resamples, seed, words, unit)
+        found = comparison.compare(connection, (first, second), selection, test, by, words)
     if form.is_for_programs:
-        row = compared.as_dict()
-        show_dicts(list(row), [row], form)
+        rows = [one.as_dict() for one in found]
+        show_dicts(list(rows[0]), rows, form)
         return
-    show_dicts(list(compared.summary), [compared.summary], form)
-    verdict = "significant" if compared.summary["bootstrap_p"] < 0.05 else "not significant"
-    notice(f"The difference is {verdict} at 0.05, resampling {unit}s; the interval is 95%.")
+    summary, systems, gained, lost = found[0]
+    about = [(k, summary[k], systems[f"{k}_dataset"], systems[f"{k}_system"]) for k in _SIDES]
+    show(["side", "run_id", "dataset", "system"], about, form)
     print()
-    show(comparison.WordChange._fields, [*compared.gained, *compared.lost], form)
+    show_dicts([key for key in summary if key not in _SIDES], [one.summary for one in found], form)
+    if systems["subset"]:
+        notice(f"Scores are {systems['subset']}.")
+    how = f"at {comparison.LEVEL}, resampling {unit}s"
+    if by:
+        count = sum(one.summary["corrected_p"] < comparison.LEVEL for one in found)
+        notice(f"{count} of {len(found)} are significant {how}, after Holm's correction.")
+        return
+    verdict = "significant" if summary["bootstrap_p"] < comparison.LEVEL else "not significant"
+    notice(f"The difference is {verdict} {how}; the interval is 95%.")
+    print()
+    show(comparison.WordChange._fields, [*gained, *lost], form)
 
 
 @app.command()
@@ -59,6 +80,7 @@ def explain(
         rows = found.as_dicts()
         show_dicts(list(rows[0]), rows, form)
         return
+    _paragraph(found.system)
     _paragraph(f"{instance}, {'.'.join(found.instance.phrase)}: {found.outcome}")
     _paragraph(found.context, "  ")
     for candidate in found.candidates:
@@ -74,7 +96,8 @@ def explain(
 
 @app.command()
 def report(
-    jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")],
+    jobs: Annotated[list[str], typer.Argument(help="The jobs' ids, or systems' names")],
+    against: options.Against = None,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, readable=False)] = Path(
         "report.html"
     ),
@@ -87,17 +110,15 @@ def report(
     from wsdbatch.analysis.reports.contents import gather
     from wsdbatch.analysis.reports.html import render
     from wsdbatch.analysis.reports.plots import plot_table, save
-    from wsdbatch.jobs.control import checked_job
+    from wsdbatch.analysis.results import runs_of
     from wsdbatch.services.connection import connect
 
-    engine = connect().engine
-    with engine.connect() as connection:
-        job_ids = [checked_job(connection, job) for job in jobs]
-        sections = gather(connection, job_ids)
-    write_lines([render(sections)], output)
+    with connect().engine.connect() as connection:
+        table, sections = gather(connection, runs_of(connection, jobs), against)
+    write_lines([render(table, sections)], output)
     notice(f"Wrote {output}")
     for sweep in (sweep for section in sections for sweep in section.sweeps if plots):
-        path = Path(plots or "", f"job-{sweep.job_id}.{image}")
+        path = Path(plots or "", f"{sweep.file_stem}.{image}")
         save(plot_table(sweep.title, "F1", sweep.rows), path)
         notice(f"Wrote {path}")
 

@@ -53,11 +53,16 @@ def score(
 @answers.command("export")
 def answers_export(run: RunId, output: Output = None) -> None:
     """Write a run's answers in the form that its data set's official scorer takes."""
+    from wsdbatch.analysis.systems import described
     from wsdbatch.services.connection import connect
     from wsdbatch.store.answers import answer_lines
+    from wsdbatch.store.names import run_id_of
+    from wsdbatch.store.runs import finished_run
 
     with connect().engine.connect() as connection:
-        write_lines(answer_lines(connection, run), output)
+        stored = finished_run(connection, run_id_of(connection, run))
+        notice(described(connection, stored))
+        write_lines(answer_lines(connection, stored.id), output)
 
 
 @answers.command("import")

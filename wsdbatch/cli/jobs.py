@@ -1,14 +1,16 @@
 """Commands that start and steer jobs."""
 
 import inspect
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import Job, Parameters, Pos, Wait, group
+from wsdbatch.cli.options import Job, Parameters, Pos, Wait, file_argument, group
 from wsdbatch.cli.output import Format, FormatOption, show
-from wsdbatch.cli.results import show_runs
+from wsdbatch.cli.results import show_runs, show_seed_means
 from wsdbatch.common.progress import notice
+from wsdbatch.common.wording import counted
 from wsdbatch.errors import OtherCodeError, WsdError
 from wsdbatch.inventories.words import parts_of_speech
 
@@ -22,9 +24,10 @@ app.add_typer(job_group := group("Manage stored jobs."), name="job")
 
 @app.command()
 def submit(
-    dataset: Annotated[str, typer.Argument(help="See `wsdbatch dataset list`")],
+    dataset: Annotated[str, typer.Argument(help="One or several, as in A,B; see `dataset list`")],
     method: Annotated[str, typer.Argument(help="See `wsdbatch methods`")],
     parameters: Parameters = None,
+    name: Annotated[str | None, typer.Option(help="The system's name, for other commands")] = None,
     pos: Pos = None,
     wait: Wait = False,
     chunk_size: Annotated[int | None, typer.Option(min=1, help="Instances in a chunk")] = None,
@@ -38,7 +41,8 @@ def submit(
     from wsdbatch.services.connection import connect
 
     grid = parse_assignments(parameters or [])
-    request = Request(dataset, method.lower(), grid, parts_of_speech(pos or []), chunk_size, fresh)
+    wanted = parts_of_speech(pos or [])
+    request = Request(dataset, method.lower(), grid, wanted, chunk_size, fresh, name=name)
     service = connect()
     job_id = submission.submit(service, request)
     notice(f"Submitted job {job_id}")
@@ -134,12 +138,41 @@ def job_remove(jobs: Annotated[list[int], typer.Argument(help="The jobs' ids")])
         control.remove(connection, jobs)
 
 
+@job_group.command("export")
+def job_export(
+    jobs: Annotated[list[str], typer.Argument(help="The jobs' ids, or systems' names")],
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, readable=False)],
+) -> None:
+    """Write finished runs, with their parameters, signatures and answers, to one file."""
+    from wsdbatch.analysis.sharing.exporting import export_jobs
+    from wsdbatch.services.connection import connect
+
+    count = export_jobs(connect().engine, jobs, output)
+    notice(f"Wrote {counted(count, 'run')} to {output}")
+
+
+@job_group.command("import")
+def job_import(
+    file: Annotated[Path, file_argument("What `job export` wrote")],
+    prefix: Annotated[str, typer.Option(help="Put this before the names of its systems")] = "",
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Add a colleague's jobs, less any that are here already."""
+    from wsdbatch.analysis.sharing.importing import import_jobs
+    from wsdbatch.services.connection import connect
+
+    service = connect()
+    _follow(service, import_jobs(service.engine, file, prefix), False, form)
+
+
 def _follow(service: "Service", job_ids: list[int], wait: bool, form: Format) -> None:
     from wsdbatch.jobs import following
     from wsdbatch.store.results import job_results
+    from wsdbatch.store.runs import runs_of_jobs
 
     ended = [following.wait(service, job_id) for job_id in job_ids if wait]
     with service.engine.connect() as connection:
         show_runs(job_results(connection, job_ids), form)
+        show_seed_means(connection, runs_of_jobs(connection, job_ids), form)
     for job in ended:
         following.require_success(job)

@@ -24,6 +24,8 @@ from wsdbatch.cli import (
     results,
     services,
     sources,
+    table,
+    trial,
     words,
 )
 from wsdbatch.common.terminal import make_logs_printable, printable_lines
@@ -39,7 +41,9 @@ app = typer.Typer(
 for module in (
     demo,
     jobs,
+    trial,
     results,
+    table,
     analysis,
     answers,
     experiments,

@@ -53,13 +53,17 @@ def show(
     hide_empty_columns: bool = False,
 ) -> None:
     """Memory does not grow with the rows. Formats for programs always have every column."""
+    write_lines(lines_of(columns, rows, form, hide_empty_columns), None)
+
+
+def lines_of(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format, hide_empty: bool = False
+) -> Iterator[str]:
     if form is Format.JSON:
-        lines = _json_lines(columns, rows)
-    elif form is Format.CSV:
-        lines = _csv_lines(columns, rows)
-    else:
-        lines = _LAYOUTS[form](columns, rows, hide_empty_columns)
-    write_lines(lines, None)
+        return _json_lines(columns, rows)
+    if form is Format.CSV:
+        return _csv_lines(columns, rows)
+    return _LAYOUTS[form](columns, rows, hide_empty)
 
 
 def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: Format) -> None:

@@ -33,6 +33,8 @@ _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "[": "{[}",
     "*": "{*}",
 }
+markdown_text: Callable[[str], str] = partial(_MARKDOWN.sub, r"\\\g<0>")
+latex_text: Callable[[str], str] = methodcaller("translate", str.maketrans(_LATEX))
 
 
 ROWS_AT_ONCE = 2000
@@ -88,16 +90,14 @@ def terminal_lines(names: Sequence[str], rows: Rows, hide_empty: bool = False) -
 
 
 def markdown_lines(names: Sequence[str], rows: Rows, hide_empty: bool = False) -> Iterator[str]:
-    escape = partial(_MARKDOWN.sub, r"\\\g<0>")
-    with _aligned(names, rows, escape, hide_empty) as (columns, heading, body):
+    with _aligned(names, rows, markdown_text, hide_empty) as (columns, heading, body):
         rule = [(":" * column.has_numbers).rjust(max(column.width, 3), "-") for column in columns]
         yield from (f"| {' | '.join(cells)} |" for cells in chain([heading, rule], body))
 
 
 def latex_lines(names: Sequence[str], rows: Rows, hide_empty: bool = False) -> Iterator[str]:
     """A `tabular` that needs no package."""
-    escape = methodcaller("translate", str.maketrans(_LATEX))
-    with _aligned(names, rows, escape, hide_empty) as (columns, heading, body):
+    with _aligned(names, rows, latex_text, hide_empty) as (columns, heading, body):
         alignment = "".join("r" if column.has_numbers else "l" for column in columns)
         yield from (rf"\begin{{tabular}}{{{alignment}}}", r"\hline")
         yield from (rf"{' & '.join(heading)} \\", r"\hline")

@@ -1,5 +1,7 @@
 """Refuses a training set that does not suit the inventory that is answered in."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection
 
 from wsdbatch.common.progress import notice
@@ -8,7 +10,13 @@ from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.methods.method import Method
-from wsdbatch.store.datasets import has_own_labels, lemmas_in, require_gold
+from wsdbatch.store.datasets import (
+    has_own_labels,
+    inventory_of,
+    lemmas_in,
+    require_gold,
+    teaches_any_pos,
+)
 from wsdbatch.store.resources import Resource
 from wsdbatch.text.lexicon import Lexicon
 
@@ -47,3 +55,18 @@ def require_teachable(
     else:
         return
     raise UsageError(f"{problem}; with train=, name examples of the senses of {target.name}")
+
+
+def require_joinable(connection: Connection, datasets: Sequence[Resource]) -> None:
+    """A method is told of the first of the joined sets alone, so the others must be like it."""
+
+    def kind(dataset: Resource) -> str:
+        senses = f"the senses of {inventory_of(connection, dataset.id)}"
+        labels = "labels of its own" if has_own_labels(dataset.details) else senses
+        return labels + " with no part of speech" * teaches_any_pos(dataset.details)
+
+    first, *others = datasets
+    for other in others:
+        if kind(other) != kind(first):
+            problem = f"{first.name} has {kind(first)}, and {other.name} {kind(other)}"
+            raise UsageError(f"{problem}, so they cannot be joined")

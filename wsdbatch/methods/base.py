@@ -5,6 +5,7 @@ from wsdbatch.inventories.base import Feature
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
 from wsdbatch.methods.learner import Learner
 from wsdbatch.methods.method import Method
+from wsdbatch.methods.sampling import Supervised
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.training import Training
 from wsdbatch.methods.untrained import Untrained
@@ -20,6 +21,7 @@ __all__ = [
     "Reason",
     "Resources",
     "Stage",
+    "Supervised",
     "Training",
     "TryLater",
     "Unit",

@@ -11,8 +11,8 @@ import numpy as np
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.evidence import NO_EXAMPLES, Answer, Evidence, Reason, require_one_each
-from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, NONE, parameter
+from wsdbatch.methods.sampling import Supervised
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.training import TRAIN, Training, TrainingData, fold_of
 from wsdbatch.methods.workspace import Arrays, Artifact, Resources, Workspace
@@ -32,8 +32,8 @@ class _ModelName(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learner(Method):
-    train: str = parameter("semcor", "the data set to learn from", names=DATASET)
+class Learner(Supervised):
+    train: str = parameter("semcor", "the data set to learn from, or A+B", names=DATASET)
     folds: int = parameter(0, "cross-validate on the training set instead, if 2 or more", most=100)
 
     @abstractmethod
@@ -54,10 +54,6 @@ class Learner(Method):
     def example_reach(self) -> int:
         """How many sentences it reads on each side of a training example's."""
         return self.reach
-
-    @property
-    def uses(self) -> Sequence[str]:
-        return [*super().uses, "tagged text"]
 
     @property
     def cross_validated(self) -> str | None:
@@ -104,13 +100,17 @@ class Learner(Method):
         stored = _models(workspace).keys(among=[name.key for name in wanted])
         if not (missing := [name for name in wanted if name.key not in stored]):
             return
-        datasets = [name for name, (namespace, _) in self.resources.items() if namespace == DATASET]
+        datasets = {
+            use.partition("+")[0]: None
+            for use, (kind, _) in self.resources.items()
+            if kind == DATASET
+        }
         words = {name.word for name in missing}
         data = TrainingData(workspace, datasets, words, self.example_reach)
         for names in _batches(missing):
             models = {}
             for name in names:
-                training = data.about(name.word, name.fold, self.folds)
+                training = data.about(name.word, name.fold, self.folds, self.sampled)
                 examples = (example for of_set in training.examples.values() for example in of_set)
                 seen = np.array(sorted({label for _, labels in examples for label in labels}), str)
                 models[name.key] = {**self.fit(training, workspace), _LABELS_SEEN: seen}

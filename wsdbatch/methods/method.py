@@ -8,11 +8,19 @@ from typing import Any, ClassVar, Protocol, Self
 
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
-from wsdbatch.methods.parameters import NONE, RUNS, parameter, parameters_of
+from wsdbatch.methods.parameters import (
+    DATASET,
+    NONE,
+    RUNS,
+    joined_names,
+    parameter,
+    parameters_of,
+    run_ids,
+)
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.workspace import Resources, Workspace
 from wsdbatch.similarity import measures
-from wsdbatch.text.instances import Instance
+from wsdbatch.text.instances import Example, Instance
 
 
 class OfflineMethod(Protocol):
@@ -88,25 +96,33 @@ class Method(ABC):
 
     @property
     def resources(self) -> dict[str, tuple[str, str]]:
-        """The namespace and name of each data set, source or model that it needs, by parameter."""
-        return {
-            name: (declared.names, getattr(self, name))
-            for name, declared in parameters_of(self).items()
-            if declared.names and declared.names != RUNS
-            if not (declared.optional and getattr(self, name) == NONE)
-        }
+        """The namespace and name of each data set, source or model that it needs, by parameter.
+
+        `train=a+b` gives two, under `train` and `train+1`.
+        """
+        found: dict[str, tuple[str, str]] = {}
+        for name, declared in parameters_of(self).items():
+            value, namespace = getattr(self, name), declared.names
+            if namespace and namespace != RUNS and not (declared.optional and value == NONE):
+                named = joined_names(name, value) if namespace == DATASET else {name: value}
+                found |= {use: (namespace, one) for use, one in named.items()}
+        return found
 
     @property
     def input_runs(self) -> list[int]:
         """The runs whose answers it reads."""
         declared = parameters_of(self)
         values = [getattr(self, name) for name in declared if declared[name].names == RUNS]
-        return [int(run_id) for value in values if value != NONE for run_id in value.split("+")]
+        return [run_id for value in values for run_id in run_ids(value)]
 
     @property
     def cross_validated(self) -> str | None:
         """The parameter that names a data set which it both learns from and is scored on."""
         return None
+
+    def sampled(self, examples: Sequence[Example]) -> list[Example]:
+        """Those that it learns from, of all the examples of some words."""
+        return list(examples)
 
     def offline(self) -> OfflineMethod | None:
         """The same method in a form that needs no stages, if it has one."""

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wsdbatch.errors import UnknownNameError, UsageError
+from wsdbatch.errors import UnknownNameError, UsageError, WsdError
 
 Value = TypeVar("Value", bound=str | int | float)
 MAX_RUNS = 1000
@@ -17,8 +17,10 @@ MAX_NUMBER = 10**9
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE, MODEL = "data set", "source", "model"
 TRAINED = "trained model"
-RUNS = "runs"  # their ids, joined by +
-NONE = "none"
+RUNS = "runs"  # their ids or names, joined by +; a worker is given ids
+NONE, ALL = "none", "all"
+MOST_JOINED = 20  # data sets
+_JOIN = re.compile(r"(?<!\\)\+")  # a + that is part of a name has a backslash before it
 _SWITCH = dict.fromkeys(["on", "true", "yes"], True) | dict.fromkeys(["off", "false", "no"], False)
 
 
@@ -32,6 +34,10 @@ class Parameter:
     names: str | None = None
     optional: bool = False  # whether `none` may stand for the name
     several: bool = False  # whether the value is on, off, or some of the choices joined by +
+    counts: bool = False  # whether the value is a whole number, or `all`
+    held_out: bool = False  # whether its data set may share no instance with the scored one
+    # For runs on another data set: the parameters that name their originals, and that data set.
+    counterparts: tuple[str, str] | None = None
 
     def parse(self, name: str, text: str) -> Any:
         if isinstance(self.default, bool):
@@ -44,17 +50,15 @@ class Parameter:
             if text.lower() not in self.choices:
                 raise UnknownNameError(name, text, self.choices)
             return text.lower()
-        if self.names == RUNS and not (self.optional and text.lower() == NONE):
-            if not re.fullmatch(r"[0-9]{1,9}(\+[0-9]{1,9})*", text):
-                raise UsageError(f"{name} must be {self.accepts}, not {text!r}")
-            return text
+        if self.counts and text.lower() == ALL:
+            return ALL
         if self.names == MODEL:  # workers have another working folder
             is_folder = text.startswith(("/", ".", "~")) or Path(text).is_dir()
             return str(Path(text).expanduser().resolve()) if is_folder else text
-        if isinstance(self.default, str):
+        if isinstance(self.default, str) and not self.counts:
             return text.lower() if self.names else text
         try:
-            number = type(self.default)(text)
+            number = (int if self.counts else type(self.default))(text)
         except ValueError:
             number = math.nan
         if not self.least <= number <= self.most:
@@ -77,7 +81,9 @@ class Parameter:
         if self.choices:
             return ", ".join(self.choices)
         if self.names == RUNS:
-            return "ids of runs, such as 1+2"
+            return "ids or names of runs, such as 1+2"
+        if self.counts:
+            return f"{ALL}, or a whole number from {self.least:g}"
         if isinstance(self.default, str):
             return f"the name of a {self.names}" if self.names else "text"
         kind = "a whole number" if isinstance(self.default, int) else "a number"
@@ -97,6 +103,34 @@ def as_typed(value: object) -> str:
 
 def parameters_of(owner: Any) -> dict[str, Parameter]:
     return {f.name: f.metadata[Parameter] for f in fields(owner) if Parameter in f.metadata}
+
+
+def run_ids(value: str) -> list[int]:
+    """Those in a parameter that names runs."""
+    if not re.fullmatch(rf"{NONE}|[0-9]+(\+[0-9]+)*", value):
+        raise WsdError("the runs that it has read are not in this database")
+    return [] if value == NONE else list(map(int, value.split("+")))
+
+
+def joined_names(parameter: str, value: str) -> dict[str, str]:
+    """`train=a+b` gives `{"train": "a", "train+1": "b"}`."""
+    names = list(dict.fromkeys(name.strip().replace("\\+", "+") for name in _JOIN.split(value)))
+    if len(names) > MOST_JOINED:
+        raise UsageError(f"{parameter} joins at most {MOST_JOINED} data sets")
+    return {f"{parameter}+{n}" if n else parameter: name for n, name in enumerate(names)}
+
+
+def joined_uses(parameter: str, uses: Iterable[str]) -> list[str]:
+    """Those keys of a method's `resources` that come from one parameter."""
+    return [use for use in uses if use.partition("+")[0] == parameter]
+
+
+def with_whole_names(value: str, known: Iterable[str]) -> str:
+    """Mark each + that is part of a known name, as in `semcor+omsti`, so that it joins nothing."""
+    for name in sorted((name for name in known if "+" in name), key=len, reverse=True):
+        whole = rf"(?:^|(?<=\+)(?<!\\\+)){re.escape(name)}(?=\+|$)"
+        value = re.sub(whole, lambda found: found[0].replace("+", "\\+"), value)
+    return value
 
 
 def parse_assignments(arguments: Iterable[str]) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Gathers what there is to learn from about each word."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
@@ -21,7 +21,12 @@ class Training(NamedTuple):
 
 
 def fold_of(instance: Instance, folds: int) -> int:
-    """A word's instances have consecutive numbers, so each fold gets an even share of them."""
+    """A word's instances have consecutive numbers, so each fold gets an even share of them.
+
+    An example of a data set that is joined to the first has a negative number, and is in no fold.
+    """
+    if instance.number < 0:
+        return -1
     return instance.number % folds if folds else 0
 
 
@@ -42,14 +47,20 @@ class TrainingData:
             if parameter != TRAIN
         }
 
-    def about(self, word: Word, fold: int, folds: int) -> Training:
+    def about(
+        self,
+        word: Word,
+        fold: int,
+        folds: int,
+        sampled: Callable[[Sequence[Example]], list[Example]],
+    ) -> Training:
         """A lexical sample's candidates are the labels seen in training.
 
         Otherwise they are the inventory's senses, and any labels seen that are the user's own.
         """
         main = self._main.get(word) or self._main.get(Word(word.lemma, UNKNOWN_POS), [])
         if folds:
-            main = [example for example in main if fold_of(example.instance, folds) != fold]
+            main = sampled([one for one in main if fold_of(one.instance, folds) != fold])
         candidates = sorted({label for example in main for label in example.labels})
         if not self._is_sample:
             keys, word_of = self._inventory.keys(word), self._inventory.word_of

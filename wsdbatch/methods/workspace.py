@@ -66,6 +66,7 @@ class Workspace(Resources, Protocol):
         """The labelled instances of the data set that a parameter names, in order of word.
 
         Those that the run is scored on are left out, unless it cross-validates on that set.
+        `A+B` gives those of both, and a `Supervised` method only its sample.
         Labels that were given with no part of speech hold for each, and their words have none.
         """
 

@@ -8,3 +8,6 @@ class Grouping(StrEnum):
     SENTENCE = "sentence"  # in a lexical sample, a context has one sentence with a target
     DOCUMENT = "document"
     WORD = "word"
+
+
+SUPERSENSE = "supersense"  # a grain, and a split by the class of the gold sense

@@ -58,7 +58,7 @@ def paired_bootstrap(
     # If n groups differ, 2 of the 2^n ways to swap them give the observed gap or its opposite.
     differing_groups = int((totals[:, _FIRST] != totals[:, _SECOND]).any(axis=1).sum())
     least_possible_p = min(2 * 0.5**differing_groups, 1.0)
-    p = max(_p_value(resampled - observed, observed), _p_value(swapped, observed), least_possible_p)
+    p = max(p_value(resampled - observed, observed), p_value(swapped, observed), least_possible_p)
 
     low, high = _interval(resampled, observed, len(totals), confidence)
     if p >= 1 - confidence:  # the interval must not claim what the test does not
@@ -134,7 +134,7 @@ def _weighted_sums(rows: Floats, count: int, draw_weights: Callable[[int], Integ
     return np.concatenate([draw_weights(size).astype(float) @ rows for size in sizes])
 
 
-def _p_value(chance_differences: Floats, observed: float) -> float:
+def p_value(chance_differences: Floats, observed: float) -> float:
     as_large = np.count_nonzero(abs(chance_differences) >= abs(observed) - _ROUNDING_ERROR)
     return (int(as_large) + 1) / (len(chance_differences) + 1)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from psycopg.types.json import Jsonb
-from sqlalchemy import Connection, select
+from sqlalchemy import ARRAY, Connection, Integer, any_, literal, select
 
 from wsdbatch.datasets.labels import OWN_TEXT, UNIFIED
 from wsdbatch.methods.evidence import Answer
@@ -65,10 +65,11 @@ def load_answers(connection: Connection, run: Any, numbers: Sequence[int]) -> di
     its_list = (candidate_lists.c.dataset_id == run.dataset_id) & (
         candidate_lists.c.id == answers.c.candidate_list
     )
+    wanted = literal(list(numbers), ARRAY(Integer))  # as one parameter, however many they are
     query = (
         select(answers, candidate_lists.c.labels)
         .outerjoin(candidate_lists, its_list)
-        .where(answers.c.run_id == run.id, answers.c.instance.in_(numbers))
+        .where(answers.c.run_id == run.id, answers.c.instance == any_(wanted))
     )
     return {
         row.instance: Answer(

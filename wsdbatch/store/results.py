@@ -46,6 +46,10 @@ _MACRO = """
 def job_results(
     connection: Connection, job_ids: Sequence[int], by: str = "run", average: str = "micro"
 ) -> RowStream:
+    return run_results(connection, runs_of_jobs(connection, job_ids), by, average)
+
+
+def run_results(connection: Connection, runs: Sequence[Any], by: str, average: str) -> RowStream:
     """A micro average counts every instance alike, and a macro average every word.
 
     Only a row for a whole run shows its state, so every other kind covers finished runs alone.
@@ -62,7 +66,6 @@ def job_results(
         groups = ", ".join(dict.fromkeys(["run_id", column]))
         sql = _MACRO.format(groups=groups, order=order)
 
-    runs = runs_of_jobs(connection, job_ids)
     if not shows_state(by, average):
         runs = only_finished(runs)
     if by == "seen":
@@ -113,4 +116,4 @@ def _was_trained(connection: Connection, run: Any) -> bool:
 
 
 def _not_trained(run: Any) -> str:
-    return f"run {run.id} was not trained here, so nothing is known of the senses that it has seen"
+    return f"run {run.id} was not trained here, so name its training set with --train"

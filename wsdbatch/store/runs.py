@@ -1,15 +1,25 @@
 """Runs in the database: finding them, their state, and reusing their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, literal, literal_column, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    literal,
+    literal_column,
+    select,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.store import artifacts
 from wsdbatch.store.tables import answers, candidate_lists, jobs, runs
 
+NO_CODE = ""  # what a job needs whose answers came from a file
 # SQL over `runs` and `jobs`. A run is done when all of its own chunks are, whatever the others do.
 RUN_STATE = """(
     select case
@@ -27,9 +37,13 @@ def _with_states() -> Select[*tuple[Any, ...]]:
     return select(runs, state.label("state")).select_from(runs.join(jobs)).order_by(runs.c.id)
 
 
-def runs_of_jobs(connection: Connection, job_ids: Sequence[int]) -> Sequence[Any]:
+def runs_where(connection: Connection, condition: ColumnElement[bool]) -> Sequence[Any]:
     """Rows of `runs`, each with its `state`."""
-    return connection.execute(_with_states().where(runs.c.job_id.in_(job_ids))).all()
+    return connection.execute(_with_states().where(condition)).all()
+
+
+def runs_of_jobs(connection: Connection, job_ids: Sequence[int]) -> Sequence[Any]:
+    return runs_where(connection, runs.c.job_id.in_(job_ids))
 
 
 def find_run(connection: Connection, run_id: int) -> Any:
@@ -59,6 +73,8 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
     """
     signatures = select(runs.c.signature).filter_by(job_id=job_id).correlate(None)
     earlier = _with_states().where(runs.c.signature.in_(signatures), runs.c.job_id != job_id)
+    # Running a colleague's experiment again must be a test of it, and no copy.
+    earlier = earlier.where(jobs.c.needs != NO_CODE)
     # Locked, so that none is removed while it is copied.
     earlier = earlier.with_for_update(key_share=True, read=True, of=jobs)
     twins = {run.signature: run for run in connection.execute(earlier) if run.state == "done"}
@@ -69,10 +85,16 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
         if twin.dataset_id != run.dataset_id:  # the same data under two names
             _copy_rows(connection, candidate_lists, twin.dataset_id, run.dataset_id)
         artifacts.link(connection, artifacts.used_by(connection, twin.id), [run.id])
-        # The twin's parameters have the values that its workers settled.
+        # The twin's parameters have the values that its workers settled, but its own runs' ids.
+        params = twin.params | {name: run.params[name] for name in signatures_read(run.signed)}
         this_run = update(runs).filter_by(id=run.id)
-        connection.execute(this_run.values(reused=True, params=twin.params))
+        connection.execute(this_run.values(reused=True, params=params))
     return [run.id for run in reusing]
+
+
+def signatures_read(signed: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Those of the runs whose answers a run reads, by parameter."""
+    return {k: value for k, value in signed.get("params", {}).items() if isinstance(value, list)}
 
 
 def settle(connection: Connection, run_id: int, parameter: str, value: str) -> None:

@@ -80,6 +80,7 @@ synsets = Table(
     _key("id", Integer),
     _required("gloss", Text),
     _required("name", Text),
+    Column("supersense", Text),  # of its counterpart in WordNet 3.0, if it has one
 )
 senses = Table(
     "senses",
@@ -319,6 +320,7 @@ runs = Table(
     _required("signed", JSONB),  # what the signature is the checksum of
     _required("reused", Boolean, server_default="false"),  # whether its answers were given to it
     _required("inventory", Text),
+    Column("name", Text),  # of its system, which other runs may share
     Index("runs_by_job", "job_id"),
     Index("runs_by_signature", "signature"),
 )

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.similarity.measures import VERSION
+from wsdbatch.store.analysis_views import analysis_views
 from wsdbatch.store.runs import RUN_STATE
 from wsdbatch.store.view_columns import COLUMNS
 
@@ -74,7 +75,8 @@ VIEWS = {
         "A row for each run: one data set, one method, one value of each parameter",
         f"""
         select job_id, runs.id as run_id, resources.name as dataset, method, params,
-            runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory
+            runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory,
+            runs.name
         from {RUNS}
         join resources on resources.id = dataset_id,
         lateral (select {COUNTS} from answers where run_id = runs.id) as counts
@@ -191,6 +193,7 @@ VIEWS = {
         coalesce(place, rank::int - 1) as dimension
         """,
     ),
+    **analysis_views(SCORES),
 }
 
 

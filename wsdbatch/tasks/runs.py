@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from wsdbatch.common.checksums import sign
 from wsdbatch.methods.method import Method
+from wsdbatch.methods.parameters import joined_uses
 from wsdbatch.methods.registry import method_class
 from wsdbatch.methods.training import TRAIN
 
@@ -52,7 +53,8 @@ class Run:
         """Of the code, the inventory and these parameters alone."""
         values = asdict(self.method) | self.signed["resources"]
         common = [self.signed["code"], self.signed["libraries"], self.inventory_of_stages]
-        return sign([common, {name: values[name] for name in parameters}])
+        uses = (use for name in parameters for use in joined_uses(name, values))
+        return sign([common, {use: values[use] for use in uses}])
 
     @property
     def training_signature(self) -> str:

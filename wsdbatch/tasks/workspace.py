@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -13,10 +12,9 @@ from wsdbatch.catalogue import local_copies
 from wsdbatch.common import settings
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE, LabelMap
 from wsdbatch.errors import TryLater, WsdError
-from wsdbatch.inventories.conversion import counterpart
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.evidence import Answer
-from wsdbatch.methods.parameters import DATASET, TRAINED
+from wsdbatch.methods.parameters import DATASET, TRAINED, joined_uses
 from wsdbatch.methods.training import TRAIN
 from wsdbatch.methods.workspace import Arrays
 from wsdbatch.queue import leases
@@ -26,17 +24,18 @@ from wsdbatch.store import artifacts, resources, trained
 from wsdbatch.store.answers import load_answers
 from wsdbatch.store.artifacts import ArtifactName
 from wsdbatch.store.database import lock
-from wsdbatch.store.datasets import has_own_labels, teaches_any_pos
-from wsdbatch.store.instances import load_words
+from wsdbatch.store.datasets import has_own_labels
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.runs import find_run, not_done, settle
 from wsdbatch.store.tables import job_resources
+from wsdbatch.tasks.examples import load_examples
 from wsdbatch.tasks.resources import StoredResources
 from wsdbatch.tasks.runs import Run
 from wsdbatch.text.instances import Example, Instance
 from wsdbatch.text.lexicon import Lexicon
 
 SECONDS_BETWEEN_CLAIMS = 3
+_NOT_COVERED = Answer(None, reason="the run does not cover this part of speech")
 
 
 class StoredArtifact:
@@ -92,17 +91,7 @@ class RunWorkspace:
     def examples(
         self, parameter: str, words: Collection[Word] | None = None, reach: int = 0
     ) -> list[Example]:
-        run, dataset_id = self._run, self._dataset_id(parameter)
-        leaves_out = run.overlaps_training and parameter != run.method.cross_validated
-        not_in = run.dataset_id if leaves_out else None
-        is_any_pos = teaches_any_pos(self._dataset(parameter).details)
-        if is_any_pos and words is not None:
-            words = {Word(lemma, pos) for lemma, _ in words for pos in PARTS_OF_SPEECH}
-        loaded = load_words(self._shared.connection, dataset_id, words, reach, not_in)
-        if is_any_pos:
-            loaded = [Example(_without_pos(instance), labels) for instance, labels in loaded]
-        keys_of = cache(partial(self._keys_of, parameter))
-        return [Example(instance, keys_of(instance.word, labels)) for instance, labels in loaded]
+        return load_examples(self._run, self._shared, parameter, words, reach)
 
     def is_lexical_sample(self, parameter: str) -> bool:
         """A dictionary lists a word's labels, so its examples need not."""
@@ -165,7 +154,7 @@ class RunWorkspace:
         numbers = [instance.number for instance in instances]
         stored = load_answers(self._shared.connection, other, numbers)
         key_of = self._shared.label_map(other.dataset_id).key_of
-        return [stored[number].relabelled(key_of) for number in numbers]
+        return [stored.get(number, _NOT_COVERED).relabelled(key_of) for number in numbers]
 
     @cached_property
     def answer_labels(self) -> LabelMap:
@@ -186,16 +175,6 @@ class RunWorkspace:
             yield connection
             leases.note_checkpoint(connection, lease, self._shared.share_done, has_new_work=False)
 
-    def _keys_of(self, parameter: str, word: Word, labels: Sequence[str]) -> tuple[str, ...]:
-        """In the run's inventory, less any that it lacks."""
-        keys = tuple(map(self._shared.label_map(self._dataset_id(parameter)).key_of, labels))
-        source, target = self.lexicon_of(parameter).inventory, self.lexicon.inventory
-        if source is target or self._run.method.learns_synsets or self.has_own_labels(parameter):
-            return keys
-        known = filter(None, (source.sense_for(word, key) for key in keys))
-        senses = (counterpart(sense, source, target) for sense in known)
-        return tuple(sense.key for sense in senses if sense)
-
     def _dataset(self, parameter: str) -> Resource:
         return self._shared.resource(*self._run.method.resources[parameter])
 
@@ -206,7 +185,9 @@ class RunWorkspace:
         self, kind: str, across_datasets: bool, parameters: Sequence[str]
     ) -> StoredArtifact:
         run, named = self._run, self._run.method.resources
-        uses = [use for use in parameters if use in named] if parameters else named
+        uses = (
+            [use for one in parameters for use in joined_uses(one, named)] if parameters else named
+        )
         made_from = [self._shared.resource(*named[use]) for use in uses]
         if parameters:
             signature = run.signature_of(parameters)
@@ -217,10 +198,6 @@ class RunWorkspace:
         title = " ".join([run.method_name, *(resource.name for resource in made_from)])
         name = ArtifactName(kind, signature, title, [resource.id for resource in made_from])
         return StoredArtifact(self._shared, name, run.id, self._lease)
-
-
-def _without_pos(instance: Instance) -> Instance:
-    return replace(instance, word=Word(instance.word.lemma, UNKNOWN_POS))
 
 
 def _held(lease: Lease | None) -> Lease:

@@ -1,23 +1,25 @@
 """Gathers what a report shows."""
 
-import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from wsdbatch.analysis.reports.labels import label, params_to_show
+from wsdbatch.analysis.comparison import Test
+from wsdbatch.analysis.reports.sweeps import Sweep, sweeps_of
+from wsdbatch.analysis.selection import Selection
+from wsdbatch.analysis.systems import submitted_params, titles_of
+from wsdbatch.analysis.table.building import Layout, Table, build_table
+from wsdbatch.analysis.table.published import published_rows
 from wsdbatch.catalogue.loading import lexicon_of
-from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import Word
 from wsdbatch.scoring.scorer import Scores
 from wsdbatch.store.datasets import load_label_map, require_gold
+from wsdbatch.store.names import Reference
 from wsdbatch.store.queries import query
-from wsdbatch.store.results import job_results, only_finished
-from wsdbatch.store.runs import finished_run, runs_of_jobs
+from wsdbatch.store.results import only_finished, run_results
 
 Row = dict[str, Any]
 MAX_ERRORS = 4000  # for each run, spread over its words
@@ -45,12 +47,6 @@ _CONTEXTS = """
 """
 
 
-class Sweep(NamedTuple):
-    job_id: int
-    title: str
-    rows: list[Row]  # as `plot_table` takes them
-
-
 class Section(NamedTuple):
     """The runs that are on the same instances."""
 
@@ -61,30 +57,33 @@ class Section(NamedTuple):
     details: Row  # for the page's script: words, errors and their contexts
 
 
-def gather(connection: Connection, job_ids: Sequence[int]) -> list[Section]:
-    groups = defaultdict(list)
-    runs = job_results(connection, job_ids).dicts()
-    if empty := set(job_ids) - {run["job_id"] for run in runs}:
-        raise UsageError(f"job {min(empty)} is no evaluation")
+def gather(
+    connection: Connection, stored: Sequence[Any], against: Reference | None = None
+) -> tuple[Table, list[Section]]:
     # A run that failed must not keep the others of its sweep out of a report.
-    finished = {run.id for run in only_finished(runs_of_jobs(connection, job_ids))}
-    runs = [run for run in runs if run["run_id"] in finished]
-    for run, params in zip(runs, params_to_show(runs), strict=True):
-        stored = finished_run(connection, run["run_id"])
-        require_gold(connection, stored.dataset_id, "report")
-        run |= {"label": f"{run['method']} {label(params)}".strip(), "signed": stored.signed}
-        groups[stored.dataset_id, tuple(stored.pos)].append(run)
+    finished = {run.id: run for run in only_finished(stored)}
+    for one in finished.values():
+        require_gold(connection, one.dataset_id, "report")
+    groups, titles = defaultdict(list), titles_of(list(finished.values()))
+    for run in run_results(connection, list(finished.values()), "run", "micro").dicts():
+        one = finished[run["run_id"]]
+        run |= {"label": titles[one.id], "signed": one.signed, "params": submitted_params(one)}
+        groups[one.dataset_id, tuple(one.pos)].append(run)
+    layout = Layout(against=against, published=True)
+    table = build_table(connection, list(finished.values()), layout, Selection(), Test())
+    datasets_of_job = Counter(job for job, _ in {(r.job_id, r.dataset_id) for r in stored})
     sections = []
     for (dataset_id, pos), alike in groups.items():
         alike.sort(key=lambda run: -run["f1"])
         baselines = list(_baselines(connection, dataset_id, pos))
         title = f"{alike[0]['dataset']} ({', '.join(pos)})"
-        ranking = [*alike, *baselines, *_published(f"{alike[0]['dataset']} {','.join(pos)}")]
+        ranking = [*alike, *baselines, *published_rows(alike[0]["dataset"], pos)]
         ranking.sort(key=lambda row: -(row.get("f1") or row["precision"] or 0))
         inventory = lexicon_of(connection.engine, dataset_id).inventory
         details = _details(connection, alike, dataset_id, inventory)
-        sections.append(Section(title, alike, ranking, list(_sweeps(alike, baselines[0])), details))
-    return sections
+        sweeps = list(sweeps_of(alike, baselines[0], datasets_of_job))
+        sections.append(Section(title, alike, ranking, sweeps, details))
+    return table, sections
 
 
 def _baselines(connection: Connection, dataset_id: int, pos: Sequence[str]) -> Iterator[Row]:
@@ -98,39 +97,6 @@ def _baselines(connection: Connection, dataset_id: int, pos: Sequence[str]) -> I
         if correct is not None:  # an inventory with no sense order has no first sense
             scores = Scores.of(total, attempted, correct)._asdict()
             yield scores | {"label": name, "kind": "baseline", "uses": uses}
-
-
-def _published(key: str) -> Iterator[Row]:
-    listed = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
-    for name, precision, *recalls in listed.get(key, []):
-        row = {"label": name, "kind": "published", "precision": precision}
-        for recall in recalls:
-            row |= {"recall": recall, "f1": 2 * precision * recall / (precision + recall)}
-        yield row
-
-
-def _sweeps(runs: Sequence[Row], baseline: Row) -> Iterator[Sweep]:
-    """For each job, F1 along the parameter with most values, and a line for each of the others'."""
-    for job_id in sorted({run["job_id"] for run in runs}):
-        of_job = [run for run in runs if run["job_id"] == job_id]
-        values = {name: {run["params"][name] for run in of_job} for name in of_job[0]["params"]}
-        if not (swept := [name for name in values if len(values[name]) > 1]):
-            continue
-        axis = max(
-            swept,
-            key=lambda name: (not isinstance(of_job[0]["params"][name], str), len(values[name])),
-        )
-        rows = [
-            {
-                "series": label({k: run["params"][k] for k in swept if k != axis}) or run["method"],
-                "setting": str(run["params"][axis]),
-                "measured": run["f1"],
-                "swept": axis,
-            }
-            for run in sorted(of_job, key=lambda run: (run["params"][axis], run["run_id"]))
-        ]
-        rows.append({"series": baseline["label"], "setting": "", "measured": baseline["f1"]})
-        yield Sweep(job_id, f"Job {job_id}: {of_job[0]['method']} on {of_job[0]['dataset']}", rows)
 
 
 def _details(

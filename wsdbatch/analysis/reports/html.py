@@ -7,18 +7,20 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from wsdbatch import __version__
-from wsdbatch.analysis.reports.contents import MAX_ERRORS, Section, Sweep
+from wsdbatch.analysis.reports.contents import MAX_ERRORS, Section
 from wsdbatch.analysis.reports.plots import plot_table
+from wsdbatch.analysis.reports.sweeps import Sweep
+from wsdbatch.analysis.table.building import Table
 
 
-def render(sections: Sequence[Section]) -> str:
+def render(table: Table, sections: Sequence[Section]) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("page")), autoescape=True
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters |= {"svg": _svg, "percent": _percent}
     page = templates.get_template("report.html")
-    return page.render(sections=sections, version=__version__, max_errors=MAX_ERRORS)
+    return page.render(table=table, sections=sections, version=__version__, max_errors=MAX_ERRORS)
 
 
 def _svg(sweep: Sweep) -> str:

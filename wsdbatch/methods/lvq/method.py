@@ -41,7 +41,7 @@ class Lvq(FeatureLearner):
     }
 
     train: str = parameter(
-        "semcor", "the data set to learn from, or none", names=DATASET, optional=True
+        "semcor", "the data set to learn from, A+B, or none", names=DATASET, optional=True
     )
     semcor: bool = parameter(False, "learn from SemCor's paragraphs too")
     wordnet: str = parameter(
@@ -52,7 +52,7 @@ class Lvq(FeatureLearner):
     rate: float = parameter(0.05, "α at the first pass", most=0.9)
     passes: int = parameter(25, "how often each input is presented", least=1, most=1000)
     margin: float = parameter(0.2, "the lead in cosine at which LVQ2.1 lets an input be", most=2)
-    seed: int = parameter(0, "orders the inputs")
+    seed: int = parameter(0, "orders the inputs, and draws any sample")
     recipe: str = parameter(
         "best", "the defaults: the best found, or the paper's", ("best", "paper")
     )
@@ -69,8 +69,8 @@ class Lvq(FeatureLearner):
 
     @property
     def resources(self) -> dict[str, tuple[str, str]]:
-        extra = self.semcor and self.train != "semcor"
-        return super().resources | ({"semcor": (DATASET, "semcor")} if extra else {})
+        named, semcor = super().resources, (DATASET, "semcor")
+        return named | ({"semcor": semcor} if self.semcor and semcor not in named.values() else {})
 
     def __post_init__(self) -> None:
         if self.train == NONE and not self.semcor and self.wordnet == "off":

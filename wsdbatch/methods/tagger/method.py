@@ -13,8 +13,8 @@ from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.methods.evidence import NO_EXAMPLES, Answer, Evidence, Reason
-from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, MODEL, NONE, TRAINED, parameter
+from wsdbatch.methods.sampling import Supervised, without_full_sample
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.tagger.calibration import probabilities
 from wsdbatch.methods.tagger.recipes import FOR_MANY_LANGUAGES, Recipe
@@ -37,7 +37,7 @@ NAME_PREFIX = "tagger-"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tagger(Method):
+class Tagger(Supervised):
     """An encoder, tuned once on tagged text, that reads each text in one pass."""
 
     shared_code_version = str(LAYOUT)
@@ -67,7 +67,7 @@ class Tagger(Method):
         SMALL_ENCODER, "the sentence encoder that reads the glosses", names=MODEL, optional=True
     )
     passes: float = parameter(1.4, "over the training text", least=0.001, most=100)
-    seed: int = parameter(0, "of the order of training, and of the text that is held out")
+    seed: int = parameter(0, "of the order of training, the text held out, and any sample")
     trained: str = parameter(
         NONE,
         "a tagger that `model list` shows, in the place of training",
@@ -88,6 +88,8 @@ class Tagger(Method):
         encoder = {"model": MULTILINGUAL_ENCODERS[size]} if is_multilingual else {}
         method = cls(**{**cls.recipes.get(size, {}), **encoder, **values})
         if method.trained != NONE:
+            if not method.takes_every_example:
+                raise UsageError("a tagger that is already trained takes no fraction or examples")
             return method._using(method.trained)
         if NONE in (method.train, method.model, method.gloss_model):
             raise UsageError("train, model and gloss_model can be none only with trained=NAME")
@@ -110,18 +112,15 @@ class Tagger(Method):
         return REACH
 
     @property
-    def uses(self) -> Sequence[str]:
-        return [*super().uses, "tagged text"]
-
-    @property
     def name(self) -> str:
         """Of the tagger that these settings train, such as `tagger-quick`."""
-        parts = [self.size] if self.train == DEFAULT_TRAINING_SET else [self.size, self.train[:50]]
+        training = self.train.replace("\\", "").replace(" ", "")[:50]
+        parts = [self.size] if self.train == DEFAULT_TRAINING_SET else [self.size, training]
         parts += ["multilingual"] if self.languages == MANY else []
         settings = asdict(self) | dict.fromkeys(self.answering_parameters)
         usual = asdict(self.of(size=self.size, languages=self.languages, train=self.train))
         if settings != usual | dict.fromkeys(self.answering_parameters):
-            parts.append(sign(settings)[:6])
+            parts.append(sign(without_full_sample(settings))[:6])
         return NAME_PREFIX + "-".join(parts)
 
     def offline(self) -> Self:

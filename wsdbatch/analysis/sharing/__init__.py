@@ -1,0 +1,1 @@
+"""Jobs as a file, for a colleague to add to their own database."""
