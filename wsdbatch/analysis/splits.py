@@ -41,7 +41,7 @@ class Instances:
         self, connection: Connection, dataset_id: int, runs: Sequence[Any], selection: Selection
     ) -> None:
         require_gold(connection, dataset_id, "score")
-        self._connection, self._runs, self._selection = connection, runs, selection
+        self._connection, self._runs, self.selection = connection, runs, selection
         self.dataset = resources.by_id(connection, dataset_id)
         self.facts = outcomes.facts_of(connection, dataset_id)
         self.values = cache(self._values)
@@ -64,7 +64,7 @@ class Instances:
     def selected(self, pos: Sequence[str]) -> Integers:
         """The numbers of those of these parts of speech that the user has asked for."""
         is_wanted = _is_among(self.facts.pos, pos)
-        for split, texts in self._selection.only.items():
+        for split, texts in self.selection.only.items():
             wanted = [_YES_AND_NO.get(text, text) if split in _TITLES else text for text in texts]
             if split == "word":  # a lemma alone stands for all of its parts of speech
                 wanted += [f"{text}.{pos}" for text in texts for pos in PARTS_OF_SPEECH]
@@ -101,7 +101,7 @@ class Instances:
                 raise UsageError(f"the inventory of {self.dataset.name} has no sense order")
             case "first":
                 return np.asarray(facts.gold_is_first)
-            case "seen" if not self._selection.train:
+            case "seen" if not self.selection.train:
                 return self._seen_by_runs()
             case "seen" | "seen-word":
                 return np.asarray(self._counts[int(split == "seen")] > 0)
@@ -116,7 +116,7 @@ class Instances:
     def _counts(self) -> Column:
         """Of each instance's word and of its right senses, in the training sets together."""
         connection, scored = self._connection, self.dataset
-        if not (text := self._selection.train):
+        if not (text := self.selection.train):
             text = TRAINING_SETS.get(scored.name, DEFAULT_TRAINING_SET)
             notice(
                 f"Words and senses of {scored.name} are counted in {text}; --train names another"

@@ -172,7 +172,7 @@ def _whole_units(
     dataset_id, reach = prepared.scored.dataset.id, prepared.variants[0].reach
     if unit == Unit.WORD:
         words = {instance.word for instance in chosen}
-        return [instance for instance, _ in load_words(connection, dataset_id, words, reach, [])]
+        return [instance for instance, _ in load_words(connection, dataset_id, words, reach)]
     scope = Scope("", unit, dataset_id, dataset_id, prepared.scored.pos)
     spans = sorted({scope.span_of([instance]) for instance in chosen}, key=min)
     return _loaded(connection, scope, spans, reach)

@@ -28,9 +28,11 @@ def require_unseen(connection: Connection, model: Resource, scored: Resource) ->
 def require_held_out(
     connection: Connection, development: Resource, scored: Resource, parameter: str
 ) -> None:
-    _, same = shared_instances(connection, development.id, scored.id)
-    if same and _may_leak(connection, development, scored):
-        problem = f"{same:,} instances of {development.name} are in {scored.name}, which is scored"
+    shared, _ = shared_instances(connection, development.id, scored.id)
+    if shared and _may_leak(connection, development, scored):
+        problem = (
+            f"{shared:,} instances of {development.name} are in {scored.name}, which is scored"
+        )
         raise UsageError(f"{problem}; {parameter}= must name a data set that shares none with it")
 
 

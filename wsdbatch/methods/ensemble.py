@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 EQUAL = "equal"
 MOST_RUNS = 100
 LEAST_SHARE = 0.01  # so that a share of zero has a logarithm, and no run has a veto
+SHARPNESS = 2.0  # of the softmax over standardised scores; chosen on SemEval-2007
 DECIMALS = 12  # of a sum, so that rounding errors break no tie
 PULL_TO_EQUAL = 1.0  # the precision of a normal prior that holds each weight near their mean
 PULL_TO_ZERO = 0.01  # and of one that keeps them finite where a run is never wrong
@@ -133,7 +134,7 @@ class Ensemble(Method):
             return {}
         if self.rule == "vote":
             return {answer.label: 1.0}
-        shares = shares_of(answer.scores) or {answer.label: 1.0}
+        shares = shares_of(answer) or {answer.label: 1.0}
         if self.rule == "scores":
             return shares
         return {label: math.log1p(share / LEAST_SHARE) for label, share in shares.items()}
@@ -154,14 +155,17 @@ class Ensemble(Method):
         workspace.settle("weights", "+".join(str(round(one, 4)) for one in weights.tolist()))
 
 
-def shares_of(scores: Mapping[str, float]) -> dict[str, float]:
-    """Each method has its own scale. Scores that go below zero are counted from their lowest."""
-    finite = {label: score for label, score in scores.items() if math.isfinite(score)}
-    if math.inf in scores.values():
+def shares_of(answer: Answer) -> dict[str, float]:
+    """Its scores as parts of 1. Empty if it has none that can be compared."""
+    finite = {label: score for label, score in answer.scores.items() if math.isfinite(score)}
+    if not finite or math.inf in answer.scores.values():
         return {}
-    lowest = min([0.0, *finite.values()])
-    total = sum(score - lowest for score in finite.values())
-    return {label: (score - lowest) / total for label, score in finite.items()} if total else {}
+    scores = np.array(list(finite.values()))
+    are_amounts = answer.confidence is not None or math.isclose(scores.sum(), 1, abs_tol=1e-5)
+    if not (are_amounts and scores.min() >= 0 and scores.any()):
+        # Such as cosines, whose shares would be nearly even however clear the winner is.
+        scores = np.exp(SHARPNESS * (scores - scores.max()) / (scores.std() or 1))
+    return dict(zip(finite, (scores / scores.sum()).tolist(), strict=True))
 
 
 def fit_weights(choices: Sequence[tuple[Floats, Sequence[bool]]]) -> Floats:

@@ -74,14 +74,20 @@ def load_words(
     dataset_id: int,
     words: Iterable[Word] | None,
     reach: int,
-    not_in: Iterable[int],
+    not_in: int | None = None,
+    joined_to: Iterable[int] = (),
 ) -> list[Example]:
-    """None stands for every word. The instances of the data sets `not_in` are left out."""
+    """None stands for every word. `not_in` is a data set whose instances are left out.
+
+    So is any context that one of `joined_to` has, under whatever id.
+    """
     wanted: ColumnElement[bool] = true()
     if words is not None:
         wanted = tuple_(instances.c.lemma, instances.c.pos).in_(list(words))
-    for other_id in not_in:
-        wanted &= ~is_in(connection, dataset_id, other_id)
+    if not_in is not None:
+        wanted &= ~is_in(connection, dataset_id, not_in)
+    for other_id in joined_to:
+        wanted &= ~is_in(connection, dataset_id, other_id, same=False)
     return _load(connection, dataset_id, wanted, reach)
 
 

@@ -1,8 +1,8 @@
 """The tagged examples that a run may learn from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from wsdbatch.inventories.conversion import counterpart
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, UNKNOWN_POS, Word
@@ -25,10 +25,14 @@ def load_examples(
     uses = joined_uses(parameter, method.resources)
     datasets = [shared.resource(*method.resources[use]) for use in uses]
     for place, (use, dataset) in enumerate(zip(uses, datasets, strict=True)):
-        not_in = [earlier.id for earlier in datasets[:place]]
-        if run.overlaps_training and use != method.cross_validated:
-            not_in.append(run.dataset_id)
-        loaded = _of_dataset(run, shared, dataset, words, reach, not_in)
+        leaves_out = run.overlaps_training and use != method.cross_validated
+        load = partial(
+            load_words,
+            reach=reach,
+            not_in=run.dataset_id if leaves_out else None,
+            joined_to=[earlier.id for earlier in datasets[:place]],
+        )
+        loaded = _of_dataset(run, shared, dataset, words, load)
         examples += [_as_joined(example, place) for example in loaded] if place else loaded
     if datasets[1:]:
         examples.sort(key=lambda example: example.instance.word[::-1])
@@ -41,13 +45,12 @@ def _of_dataset(
     shared: StoredResources,
     dataset: Resource,
     words: Collection[Word] | None,
-    reach: int,
-    not_in: Sequence[int],
+    load: Callable[..., list[Example]],
 ) -> list[Example]:
     is_any_pos = teaches_any_pos(dataset.details)
     if is_any_pos and words is not None:
         words = {Word(lemma, pos) for lemma, _ in words for pos in PARTS_OF_SPEECH}
-    loaded = load_words(shared.connection, dataset.id, words, reach, not_in)
+    loaded = load(shared.connection, dataset.id, words)
     if is_any_pos:
         loaded = [
             Example(replace(instance, word=Word(instance.word.lemma, UNKNOWN_POS)), labels)

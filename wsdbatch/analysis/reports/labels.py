@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wsdbatch.errors import WsdError
 from wsdbatch.methods.parameters import as_typed, parameters_of
-from wsdbatch.methods.registry import method_class, method_names
+from wsdbatch.methods.registry import method_class
 
 
 def params_to_show(runs: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
@@ -26,8 +27,9 @@ def label(params: Mapping[str, Any]) -> str:
 
 
 def _defaults(method: str, recipe: str | None) -> dict[str, Any]:
-    if method not in method_names():
+    try:
+        cls = method_class(method)
+    except WsdError:  # the run was imported, or its method is no longer here
         return {}
-    cls = method_class(method)
     declared = {name: one.default for name, one in parameters_of(cls).items()}
     return declared | dict(cls.recipes.get(recipe or "", {}))

@@ -112,7 +112,9 @@ def build_table(
     notes = ["; ".join(filter(None, ["F1 in percent", selection.description])) + "."]
     if seeds := sorted({cell.seeds for row in rows for cell in row.cells if cell} - {1}):
         count = str(seeds[0]) + f" to {seeds[-1]}" * (len(seeds) > 1)
-        notes.append(f"± is the standard deviation over {count} seeds, after their mean.")
+        notes.append(
+            f"A figure with ± is the mean over {count} seeds, with its standard deviation."
+        )
     if baseline:
         notes.append(_mark_differences(tallier, columns, systems, rows, baseline, test))
     if any(column.title == TOGETHER for column in columns):
@@ -142,7 +144,10 @@ def _legend(connection: Connection, row: Row, dataset_names: dict[int, str]) -> 
         settings = "imported" if row.kind == IMPORTED else title_of(None, run.method, params)
         groups[settings][dataset_names[run.dataset_id]].append(str(run.id))
     each = (
-        f"{settings}, " + ", ".join(f"run {' '.join(ids)} on {name}" for name, ids in runs.items())
+        f"{settings}, "
+        + ", ".join(
+            f"run{'s' * bool(ids[1:])} {' '.join(ids)} on {name}" for name, ids in runs.items()
+        )
         for settings, runs in groups.items()
     )
     return f"{row.title}: {'; '.join(each)}."

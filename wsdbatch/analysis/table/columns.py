@@ -1,6 +1,7 @@
 """Chooses the columns of a table."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from wsdbatch.store.datasets import inventory_of
 from wsdbatch.store.overlap import is_coincidence
 
 MOST_COLUMNS = 200
+MOST_UNASKED = 10  # parts of a data set that get columns by default
 TOGETHER = "together"
 KINDS = ("dataset", *SPLITS, "grain")
 
@@ -40,11 +42,12 @@ def choose_columns(
     for split in by:
         if split not in KINDS:
             raise UnknownNameError("split", split, KINDS)
+    pos_of = defaultdict(set)  # those that any run covers
+    for run in runs:
+        pos_of[tallier.datasets[run.dataset_id]].update(run.pos)
     wholes = []
-    for dataset_id in dict.fromkeys(run.dataset_id for run in runs):
-        instances = tallier.datasets[dataset_id]
-        pos = {pos for run in runs if run.dataset_id == dataset_id for pos in run.pos}
-        if len(numbers := instances.selected(list(pos))):
+    for instances in pos_of:
+        if len(numbers := instances.selected(list(pos_of[instances]))):
             wholes.append(Part(instances, numbers))
     if not wholes:
         raise nothing_selected(tallier.selection, list(tallier.datasets.values()))
@@ -59,7 +62,9 @@ def choose_columns(
     columns = [
         column
         for whole, its_splits in zip(wholes, splits, strict=True)
-        for column in _of_dataset(whole, its_splits, is_alone=len(wholes) == 1, is_asked=bool(by))
+        for column in _of_dataset(
+            whole, pos_of[whole.instances], its_splits, is_alone=len(wholes) == 1, is_asked=bool(by)
+        )
     ]
     columns = _without_repeats([*columns, *pooled])
     if len(columns) > MOST_COLUMNS:
@@ -69,7 +74,7 @@ def choose_columns(
 
 
 def _of_dataset(
-    whole: Part, splits: Sequence[str], *, is_alone: bool, is_asked: bool
+    whole: Part, pos: Collection[str], splits: Sequence[str], *, is_alone: bool, is_asked: bool
 ) -> Iterator[Column]:
     instances, name = whole.instances, whole.instances.dataset.name
     prefix = "" if is_alone else f"{name} "
@@ -78,12 +83,26 @@ def _of_dataset(
             yield from (Column(prefix + grain, [whole], grain) for grain in instances.grains()[1:])
         elif split != "dataset":
             parts = instances.divided(split, whole.numbers)
-            for value, numbers in parts.items() if len(parts) > 1 or is_asked else ():
+            for value, numbers in (
+                parts.items() if is_asked or 1 < len(parts) <= MOST_UNASKED else ()
+            ):
                 if (split, value) != ("source", name):
                     yield Column(prefix + title_of(split, value), [Part(instances, numbers)])
-    covered = _parts_of_speech([whole])
-    is_partial = len(covered) < len(set(instances.facts.pos))
-    yield Column(f"{name} {','.join(covered)}" if is_partial else name, [whole])
+    yield Column(_title(whole, pos), [whole])
+
+
+def _title(whole: Part, pos: Collection[str]) -> str:
+    """It names any subset, so that no figure passes for that of the whole data set."""
+    instances, present = whole.instances, set(whole.instances.facts.pos)
+    asked = instances.selection.only.get("pos", PARTS_OF_SPEECH)
+    covered = [one for one in PARTS_OF_SPEECH if one in present and one in pos and one in asked]
+    only = [
+        f"{split}=" * (split != "source") + ",".join(values)
+        for split, values in instances.selection.only.items()
+        if split != "pos"
+    ]
+    is_partial = len(covered) < len(present)
+    return " ".join([instances.dataset.name, *only, *[",".join(covered)] * is_partial])
 
 
 def _pooled(connection: Connection, wholes: Sequence[Part]) -> Iterator[Column]:
