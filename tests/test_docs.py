@@ -49,7 +49,7 @@ def test_the_views_and_recipes(own_wsd, write):
         (DOCS / "sql.md")
         .read_text()
         .replace(
-            "*scores*, `inventory`", "`total, attempted, correct, precision, recall, f1, inventory`"
+            "*scores*, `inventory", "`total, attempted, correct, precision, recall, f1, inventory"
         )
         .replace("`, `", ", ")
         .replace("`, *scores*", ", total, attempted, correct, precision, recall, f1`")
@@ -168,3 +168,54 @@ def test_a_method_of_ones_own(own_wsd, write, tmp_path):
     source = site / "simple_lesk.py"
     source.write_text(source.read_text().replace("len(context & gloss)", "0"))
     assert recalls()[1] < narrow
+
+
+def test_from_runs_to_a_paper(own_wsd, mirror, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, stem in ("escher", "esc"), ("bem", "bem"):
+        answers = f"maru2022/predictions/S10amended/{stem}-predictions.S10amended.key.txt"
+        shutil.copy(mirror / answers, f"{name}.key")
+    lines = examples("paper.md", "sh")[0].splitlines()
+    printed = [own_wsd(*shlex.split(line)[1:]).out for line in lines]
+    assert r"62.4\rlap{$^\downarrow$}" in Path("table.tex").read_text()
+    assert "corrected_p" in printed[5]
+    assert "21-100" in printed[6]
+    assert "Added 0 jobs; 2 here" in own_wsd("job", "import", "ours.zip").err
+
+
+def test_a_learner_is_tried_in_process_and_then_submitted(own_wsd, write):
+    wsd, code = own_wsd, examples("python.md", "python")[3]
+    path = write("naive_bayes.py", code)
+    write("bayes-1.dist-info/METADATA", "Name: bayes\nVersion: 1")
+    write(
+        "bayes-1.dist-info/entry_points.txt", "[wsdbatch.methods]\nbayes = naive_bayes:NaiveBayes"
+    )
+    wsd.environment["PYTHONPATH"] = str(path.parent)
+    settings = "folds=3", "fraction=0.8"
+    wsd("up", "--workers", "0")
+    with mock.patch.dict(os.environ, wsd.environment):
+        method = run_python(code, wsd)["NaiveBayes"]
+        tried = api.try_method(
+            "semcor-sample", method, word="only.r", limit=20, folds=3, fraction=0.8
+        )
+    assert len({row["answer"] for row in tried}) > 1
+    assert wsd.rows("status") == wsd.rows("artifact", "list") == []
+
+    broken = write("broken.py", code.replace("examples = training", "1 / 0; examples = training"))
+    command = [sys.executable, "-m", "wsdbatch", "try", "semcor-sample", f"{broken}:NaiveBayes"]
+    debugged = subprocess.run(
+        [*command, *settings, "--pdb"],
+        input="p len(training.candidates) > 1\nq\n",
+        env=os.environ | wsd.environment,
+        capture_output=True,
+        text=True,
+    )
+    assert "(Pdb) True" in debugged.stdout
+    assert "ZeroDivisionError" in debugged.stderr
+
+    wsd("down")
+    wsd.spawn("up", "--workers", "1").communicate(timeout=120)
+    job = wsd.spawn("submit", "semcor-sample", "bayes", *settings, "--pos", "r", "--wait")
+    assert " done " in job.communicate(timeout=120)[0]
+    stored = {row["instance"]: row["answer"] for row in wsd.answers({"run_id": 1})}
+    assert all(stored[row["instance"]] == row["answer"] for row in tried)

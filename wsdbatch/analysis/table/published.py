@@ -11,7 +11,7 @@ from wsdbatch.common.progress import notice
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import check_held
 from wsdbatch.files.records import Columns, read_records
-from wsdbatch.inventories.words import PARTS_OF_SPEECH, pos_in_cell
+from wsdbatch.inventories.words import PARTS_OF_SPEECH, as_lemma, pos_in_cell
 
 Figures = dict[str, dict[str, float]]
 """F1 by system, and by the title of the column."""
@@ -21,6 +21,7 @@ _COLUMNS = Columns(
     {"system": "system name", "dataset": "dataset column", "pos": "pos", "f1": "f1 score"},
     required=("system", "dataset", "f1"),
 )
+_NO_FIGURE = ("", "-", "n/a")
 _WHOLE = ("", "all")  # as a part of speech
 
 
@@ -58,9 +59,13 @@ def read_figures(path: Path, columns: Sequence[Column], encoding: str) -> Figure
         of_dataset = "together" if others else instances.dataset.name
         titles.setdefault(f"{of_dataset} {column.title.lower()}", column.title)
     figures: Figures = defaultdict(dict)
+    spellings: dict[str, str] = {}  # the first of each system's name
     lacking, highest = [], 0.0
     for line, cells in read_records(path, _COLUMNS, encoding):
-        system, pos = cells["system"], cells.get("pos", "").lower()
+        if cells["f1"] in _NO_FIGURE:
+            continue
+        system = spellings.setdefault(as_lemma(cells["system"]).rstrip("."), cells["system"])
+        pos = cells.get("pos", "").lower()
         pos = "" if pos in _WHOLE else pos_in_cell(pos, path, line)
         heading = f"{cells['dataset'].lower()} {pos}".strip()
         percent = _percent(cells["f1"], path, line)
