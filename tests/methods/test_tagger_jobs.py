@@ -188,3 +188,15 @@ def test_a_short_sentence_that_two_texts_share_is_no_reason_to_train_again(train
     imported("copy", long, *others)
     imported("small", short, *others[:5])
     assert list(map(leaves_out, ["chance", "copy", "small"])) == [False, True, True]
+
+
+def test_it_learns_from_a_sample_of_joined_sets(trained, settings):
+    wsd, sample = trained, ("train=mine+more", "examples=20", *settings[1:])
+    run = wsd.run("test", "tagger", *sample)
+    assert run["params"]["trained"].startswith("tagger-quick-mine+more-")
+    assert run["attempted"] == run["total"]
+    reused = f"trained={run['params']['trained']}"
+    assert "has learnt from more" in wsd("submit", "more", "tagger", reused, status=2).err
+    assert (
+        "already trained" in wsd("submit", "test", "tagger", reused, "fraction=0.5", status=2).err
+    )

@@ -43,7 +43,9 @@ class Run:
         """Its signature, less all that the artifact does not depend on."""
         scored: dict[str, Any] = {}
         if across_datasets:
-            scored = {"dataset": None, "pos": None, "inventory": self.inventory_of_stages}
+            scored = {"dataset": None, "pos": None}
+            if "inventory" in self.signed:  # a run from before schema 0004 names none
+                scored["inventory"] = self.inventory_of_stages
         signed = self.signed | {"params": self._params_of_stages} | scored
         if self.method.learns_synsets and across_datasets:
             signed.pop("other_inventories", None)
