@@ -1,6 +1,6 @@
 """wsdbatch from Python. Rows are lists of dicts, which `pandas.DataFrame` takes as they are."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +8,7 @@ from typing import Any, Self
 from wsdbatch.analysis import comparison, conversion, disambiguation, explanation, importing, trial
 from wsdbatch.analysis import results as reading
 from wsdbatch.analysis.comparison import Test
+from wsdbatch.analysis.concordance import CONCORDANCE_COLUMNS, concordance_lines
 from wsdbatch.analysis.disambiguation import Choice
 from wsdbatch.analysis.selection import Listed, Selection, as_list
 from wsdbatch.analysis.sharing import exporting
@@ -31,6 +32,7 @@ __all__ = [
     "Choice",
     "Job",
     "compare",
+    "concordance",
     "convert",
     "database_url",
     "disambiguate",
@@ -43,6 +45,7 @@ __all__ = [
     "sql",
     "submit",
     "table",
+    "tag",
     "try_method",
 ]
 
@@ -232,7 +235,7 @@ def disambiguate(
     text: str,
     word: str,
     pos: str | None = None,
-    method: str = "lesk",
+    method: str | None = None,
     *,
     inventory: str | None = None,
     language: str | None = None,
@@ -248,8 +251,30 @@ def disambiguate(
             if found
             else instance_in_text(word_as_typed(word, pos, lexicon), text, lexicon)
         )
-        ((choice, _),) = disambiguation.choose(chosen, [instance], resources)
-        return choice
+        return next(disambiguation.choose(chosen, [instance], resources)).choice
+
+
+def tag(
+    texts: Iterable[str | None],
+    method: str | None = None,
+    *,
+    inventory: str | None = None,
+    language: str | None = None,
+    **params: Value,
+) -> Iterator[list[Row]]:
+    """For each text as it is asked for, a row for each of its words. Needs no service."""
+    tag_text = disambiguation.text_tagger(method, _grid(params), inventory, language)
+    all_texts = [texts] if isinstance(texts, str) else texts
+    return ([word._asdict() for word in tag_text(text or "")] for text in all_texts)
+
+
+def concordance(
+    run: Reference, word: str, sense: str | None = None, *, width: int = 40
+) -> list[Row]:
+    """The rows of `wsdbatch concordance`."""
+    with connect().engine.connect() as connection:
+        lines = concordance_lines(connection, run, word, sense, width)
+        return [dict(zip(CONCORDANCE_COLUMNS, line, strict=True)) for line in lines]
 
 
 def _grid(params: Mapping[str, Value | Iterable[Value]]) -> dict[str, list[str]]:

@@ -86,3 +86,16 @@ def test_seven_systems_vote_as_in_their_paper_but_for_ties(wsd, mirror):
     lines = (folder / "majority-predictions.uniform.S10amended.key.txt").read_text().splitlines()
     theirs = dict(map(str.split, lines))
     assert all(row["tied"] or row["answer"] == theirs[row["instance"]] for row in wsd.answers(run))
+
+
+def test_on_running_text_the_winning_reading_is_kept(own_wsd, write, tmp_path):
+    wsd = own_wsd
+    wsd("dataset", "import", "story", write("s.txt", "She broke her glasses. The dog barks."))
+    lesk = wsd.run("story", "lesk", "--name", "overlap")
+    wsd.run("story", "random")
+    run = wsd.run("story", "ensemble", "runs=overlap+random", "weights=2+1")
+    query = "select instance, lemma, pos, answer from instance_results where run_id = {} order by 1"
+    assert wsd.sql(query.format(run["run_id"])) == wsd.sql(query.format(lesk["run_id"])) != []
+    assert wsd.rows("concordance", "overlap", "dog")
+    assert "running text" in wsd("job", "export", "overlap", "-o", tmp_path / "j", status=2).err
+    assert "no gold senses" in wsd("table", "overlap", status=2).err

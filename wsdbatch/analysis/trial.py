@@ -18,6 +18,7 @@ from wsdbatch.methods.method import Method
 from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.workspace import Arrays
 from wsdbatch.store.bulk import dump_arrays, load_arrays
+from wsdbatch.store.corpora import is_corpus
 from wsdbatch.store.instances import load_range, load_words
 from wsdbatch.store.tables import instances
 from wsdbatch.tasks.resources import StoredResources
@@ -95,6 +96,8 @@ def try_method(
     if others or prepared.variants[1:]:
         raise UsageError("a trial has one data set, and one value of each parameter")
     (variant,), scored = prepared.variants, prepared.scored
+    if is_corpus(scored.dataset.details):
+        raise UsageError(f"{dataset} is running text; a trial takes a data set with marked targets")
     inventory = prepared.lexicon.inventory
     signed = (
         {"left_out_of_training": scored.dataset.checksum} if prepared.leaves_out(variant) else {}

@@ -25,6 +25,7 @@ from wsdbatch.cli import (
     services,
     sources,
     table,
+    tagging,
     trial,
     words,
 )
@@ -47,6 +48,7 @@ for module in (
     analysis,
     answers,
     experiments,
+    tagging,
     words,
     services,
     datasets,

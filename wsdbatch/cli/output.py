@@ -57,13 +57,16 @@ def show(
 
 
 def lines_of(
-    columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format, hide_empty: bool = False
-) -> Iterator[str]:
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    form: Format,
+    hide_empty_columns: bool = False,
+) -> Iterable[str]:
     if form is Format.JSON:
         return _json_lines(columns, rows)
     if form is Format.CSV:
         return _csv_lines(columns, rows)
-    return _LAYOUTS[form](columns, rows, hide_empty)
+    return _LAYOUTS[form](columns, rows, hide_empty_columns)
 
 
 def show_dicts(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], form: Format) -> None:

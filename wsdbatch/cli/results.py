@@ -26,7 +26,9 @@ def results(
         typer.Argument(help="Jobs' ids, or systems' names  [default: the latest job]"),
     ] = None,
     run: Annotated[list[str] | None, typer.Option(help="A run's id, in the place of a job")] = None,
-    by: Annotated[str, typer.Option(help=f"run, seed, instance, grain, {options.SPLITS}")] = "run",
+    by: Annotated[
+        str, typer.Option(help=f"run, seed, instance, sense, grain, {options.SPLITS}")
+    ] = "run",
     average: options.Average = "micro",
     pos: options.Pos = None,
     source: options.Source = None,

@@ -19,7 +19,7 @@ from wsdbatch.jobs.suitability import report_words_not_tagged, require_joinable,
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, TRAINED, joined_uses, parameters_of
 from wsdbatch.store import resources
-from wsdbatch.store.datasets import load_label_map, present_parts_of_speech, word_ranges
+from wsdbatch.store.datasets import instance_count, load_label_map, present_parts_of_speech
 from wsdbatch.store.resources import Resource
 from wsdbatch.text.lexicon import Lexicon
 
@@ -65,7 +65,7 @@ def _prepare(engine: Engine, request: Request) -> Prepared:
     loaded = {name: loading.ensure_suitable(engine, *name, lexicon) for name in names}
     with engine.connect() as connection:
         pos = present_parts_of_speech(connection, dataset, request.pos)
-        scored = Scored(dataset, pos, sum(map(len, word_ranges(connection, dataset.id, pos))))
+        scored = Scored(dataset, pos, instance_count(connection, dataset, pos))
         other_inventories = _check_resources(connection, request, loaded, dataset, lexicon)
         variants = [with_run_ids(connection, one, scored, loaded) for one in request.variants]
 

@@ -18,22 +18,33 @@ from wsdbatch.methods.sampling import without_full_sample
 from wsdbatch.queue.planning import StagePlan, add_stages, create_job, finish_job
 from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
-from wsdbatch.store.runs import reuse_answers
+from wsdbatch.store.runs import job_with_only, reuse_answers
 from wsdbatch.store.tables import runs
 
 
-def submit(service: Service, request: Request) -> int:
-    """Store the job whole or not at all, wake the workers, and give the job's id."""
+def submit(service: Service, request: Request, *, join_earlier: bool = False) -> int:
+    """Store the job whole or not at all, wake the workers, and give the job's id.
+
+    With `join_earlier`, that of an earlier job with the same single run will do, finished or not.
+    """
     of_datasets = prepare(service.engine, request)
     with service.engine.begin() as connection:
         offers = live_offers(connection)
         code_needed = _code_needed(service, request.method, offers)
+        rows = [_describe_runs(connection, request, one, code_needed) for one in of_datasets]
+        first = rows[0][0]
+        if join_earlier and (
+            earlier := job_with_only(connection, first["dataset_id"], first["signature"])
+        ):
+            return earlier
         used = [one.id for prepared in of_datasets for one in prepared.loaded.values()]
         job_id = create_job(connection, request.title, code_needed, used)
-        methods = [
-            _add_runs(connection, job_id, request, prepared, code_needed)
-            for prepared in of_datasets
-        ]
+        creation = insert(runs).returning(runs.c.id, sort_by_parameter_order=True)
+        methods = []  # for each data set, by the id of their run
+        for prepared, its_rows in zip(of_datasets, rows, strict=True):
+            ids = connection.scalars(creation, [row | {"job_id": job_id} for row in its_rows])
+            methods.append(dict(zip(ids, prepared.variants, strict=True)))
+
         reused = [] if request.fresh else reuse_answers(connection, job_id)
         if reused:
             notice(
@@ -62,13 +73,12 @@ def _code_needed(service: Service, method: str, offers: set[str]) -> str:
     return max((one for one in offers if one.startswith(f"{code_version(method)} ")), default=here)
 
 
-def _add_runs(
-    connection: Connection, job_id: int, request: Request, prepared: Prepared, code_needed: str
-) -> dict[int, Method]:
-    """The variants, by the ids of their runs."""
+def _describe_runs(
+    connection: Connection, request: Request, prepared: Prepared, code_needed: str
+) -> list[dict[str, Any]]:
+    """A row of `runs` for each variant, signed with all that its answers depend on."""
     scored, code = prepared.scored, code_version(request.method)
     common = {
-        "job_id": job_id,
         "dataset_id": scored.dataset.id,
         "inventory": prepared.lexicon.inventory.name,
         "pos": scored.pos,
@@ -85,8 +95,7 @@ def _add_runs(
         uses = list(dict.fromkeys([*variant.uses, *inherited]))
         own = {"params": asdict(variant), "uses": uses, "signed": signed, "signature": sign(signed)}
         rows.append(common | own)
-    creation = insert(runs).returning(runs.c.id, sort_by_parameter_order=True)
-    return dict(zip(connection.scalars(creation, rows), prepared.variants, strict=True))
+    return rows
 
 
 def _depends_on(

@@ -78,10 +78,16 @@ class Ensemble(Method):
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:
         weights, senses_of = self._weights(), workspace.lexicon.inventory.keys
         ballots = self._ballots(self.runs, instances, workspace)
-        return [
-            self.decide(self._evidence(ballot, weights), senses_of(instance.phrase))
-            for instance, ballot in zip(instances, ballots, strict=True)
-        ]
+        answers = []
+        for instance, ballot in zip(instances, ballots, strict=True):
+            # In running text, the runs may have read the word in different ways.
+            readings = dict.fromkeys([instance.phrase, *ballot.words])
+            word_of = {key: word for word in reversed(readings) for key in senses_of(word)}
+            senses = [key for word in readings for key in senses_of(word)]
+            answer = self.decide(self._evidence(ballot, weights), senses)
+            word = word_of.get(answer.label or "") if ballot.words else None
+            answers.append(answer._replace(word=word))
+        return answers
 
     def explain(self, instance: Instance, workspace: Workspace) -> list[Reason]:
         ((labels, support),) = self._ballots(self.runs, [instance], workspace)

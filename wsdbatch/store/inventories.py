@@ -4,7 +4,7 @@ from sqlalchemy import Connection, delete, select, text
 
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.scoring.supersenses import SUPERSENSES
+from wsdbatch.inventories.supersenses import SUPERSENSES
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.files import fetch_files, save_files

@@ -8,6 +8,7 @@ from sqlalchemy import (
     Connection,
     Select,
     Table,
+    func,
     literal,
     literal_column,
     select,
@@ -17,7 +18,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from wsdbatch.errors import UnknownNameError, WsdError
 from wsdbatch.store import artifacts
-from wsdbatch.store.tables import answers, candidate_lists, jobs, runs
+from wsdbatch.store.tables import answers, candidate_lists, jobs, passage_answers, runs
 
 NO_CODE = ""  # what a job needs whose answers came from a file
 # SQL over `runs` and `jobs`. A run is done when all of its own chunks are, whatever the others do.
@@ -81,7 +82,8 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
     reusing = [run for run in runs_of_jobs(connection, [job_id]) if run.signature in twins]
     for run in reusing:
         twin = twins[run.signature]
-        _copy_rows(connection, answers, twin.id, run.id)
+        for table in answers, passage_answers:
+            _copy_rows(connection, table, twin.id, run.id)
         if twin.dataset_id != run.dataset_id:  # the same data under two names
             _copy_rows(connection, candidate_lists, twin.dataset_id, run.dataset_id)
         artifacts.link(connection, artifacts.used_by(connection, twin.id), [run.id])
@@ -95,6 +97,16 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
 def signatures_read(signed: Mapping[str, Any]) -> dict[str, list[str]]:
     """Those of the runs whose answers a run reads, by parameter."""
     return {k: value for k, value in signed.get("params", {}).items() if isinstance(value, list)}
+
+
+def job_with_only(connection: Connection, dataset_id: int, signature: str) -> int | None:
+    """The last job, unless it was cancelled, that has such a run and no other."""
+    is_alike = (runs.c.signature == signature) & (runs.c.dataset_id == dataset_id)
+    alike = (
+        select(runs.c.job_id).join(jobs).where(jobs.c.state != "cancelled").group_by(runs.c.job_id)
+    )
+    job_ids = connection.scalars(alike.having(func.count() == 1, func.bool_and(is_alike)))
+    return max(job_ids, default=None)
 
 
 def settle(connection: Connection, run_id: int, parameter: str, value: str) -> None:

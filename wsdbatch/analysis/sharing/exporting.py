@@ -21,8 +21,10 @@ from wsdbatch.analysis.sharing.job_file import (
     SharedJob,
     SharedRun,
 )
+from wsdbatch.errors import UsageError
 from wsdbatch.files.output import output_stream
 from wsdbatch.store import resources
+from wsdbatch.store.corpora import is_corpus
 from wsdbatch.store.names import Reference
 from wsdbatch.store.queries import stream
 from wsdbatch.store.results import only_finished
@@ -62,7 +64,10 @@ def export_jobs(engine: Engine, jobs_or_names: Sequence[Reference], path: Path) 
 
 
 def _shared(connection: Connection, run: Any) -> SharedRun:
-    named = {**run._mapping, "dataset": resources.by_id(connection, run.dataset_id).name}
+    if is_corpus((dataset := resources.by_id(connection, run.dataset_id)).details):
+        advice = f"`wsdbatch dataset export {dataset.name} --run {run.id}` writes it tagged"
+        raise UsageError(f"run {run.id} is on running text, which a job file cannot hold; {advice}")
+    named = {**run._mapping, "dataset": dataset.name}
     return SharedRun(*(named[field] for field in SharedRun.__struct_fields__))
 
 

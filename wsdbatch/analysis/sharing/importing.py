@@ -139,7 +139,7 @@ def _add_job(
         graded = _graded(connection, run, run_id, dataset, unanswered, file)
         while batch := list(islice(graded, 10 * ROWS_AT_ONCE)):
             save_answers(connection, dataset.id, batch)
-        if unanswered or not row["total"]:
+        if unanswered or not row["total"]:  # running text has no rows of instances
             raise file.fault(f"{counted(len(unanswered), 'instance')} missing", run.member)
     finish_job(connection, job_id)
     return job_id
