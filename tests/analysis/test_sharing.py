@@ -16,18 +16,18 @@ def add_tiny(wsd, folder, name="tiny", key=TINY_KEY):
 
 
 @pytest.fixture(scope="module")
-def sent(copy_of_new_home, tmp_path_factory):
+def sent(copy_of_new_home, tmp_path_factory, request):
     """The sender's command line, and the file."""
     folder = tmp_path_factory.mktemp("sender")
     wsd = copy_of_new_home(folder / "home")
+    request.addfinalizer(lambda: wsd("down"))
     add_tiny(wsd, folder)
     (folder / "a").write_text("t0 bank%1:14:00::/1 bank%1:17:01::/3\nt1 dog%1:05:00::")
     wsd("answers", "import", "tiny", folder / "a", "--name", "weighted")
     wsd("submit", "tiny", "random", "seed=1,2", "--name", "ours", "--wait")
     wsd("submit", "tiny", "ensemble", "runs=weighted+ours", "rule=scores", "--wait")
     wsd("job", "export", 1, 2, 3, "-o", folder / "jobs")
-    yield wsd, folder / "jobs"
-    wsd("down")
+    return wsd, folder / "jobs"
 
 
 def contents(wsd, first_run=1):

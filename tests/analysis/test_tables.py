@@ -18,10 +18,11 @@ SYSTEMS = {"ESCHER": "esc", "BEM": "bem", "SyntagRank": "syntagrank"}
 
 
 @pytest.fixture(scope="module")
-def lab(copy_of_new_home, tmp_path_factory):
+def lab(copy_of_new_home, tmp_path_factory, request):
     """`tiny`, and `lessons` with other senses of three of its words in other sentences."""
     folder = tmp_path_factory.mktemp("lab")
     wsd = copy_of_new_home(folder / "home")
+    request.addfinalizer(lambda: wsd("down"))
     lessons = TINY_XML.replace(">She<", ">He<").replace(">Dogs<", ">Curs<")
     taught = TINY_KEY.replace("bank%1:14:00::", "bank%1:17:01::").replace("aardvark", "cat")
     for name, xml, key in [
@@ -35,8 +36,7 @@ def lab(copy_of_new_home, tmp_path_factory):
     (folder / "guess").write_text("t0 bank%1:06:00::\nt1 dog%1:05:00::\nt2 bark%2:32:01::")
     wsd("answers", "import", "tiny", folder / "guess", "--name", "guess")
     wsd("submit", "tiny,lessons", "first-sense", "--name", "First", "--wait")
-    yield wsd
-    wsd("down")
+    return wsd
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ def concordance_lines(
     width: int = 40,
 ) -> Iterator[tuple[Any, ...]]:
     """The word may be in any form, and the sense may have any of its names."""
-    run = finished_run(connection, run_id := run_id_of(connection, reference))
+    run = finished_run(connection, run_id_of(connection, reference))
     lexicon = lexicon_of(connection.engine, run.dataset_id)
     inventory, typed = lexicon.inventory, as_lemma(word)
     lemmas = {

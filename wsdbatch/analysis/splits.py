@@ -106,7 +106,7 @@ class Instances:
             case "seen" | "seen-word":
                 return np.asarray(self._counts[int(split == "seen")] > 0)
             case "frequency":
-                return np.array(BANDS, object)[np.digitize(self._counts[1], BAND_STARTS) - 1]
+                return np.array(BANDS, object).take(np.digitize(self._counts[1], BAND_STARTS) - 1)
             case "supersense":
                 found = outcomes.gold_supersenses(self._connection, self.dataset.id)
                 return np.asarray(np.where(found == "", NO_SUPERSENSE, found))

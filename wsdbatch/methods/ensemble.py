@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.errors import UsageError, WsdError
+from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Answer, Evidence, Method, Reason, Stage, Unit, Workspace
 from wsdbatch.methods.baselines import NO_MEASURES
 from wsdbatch.methods.evidence import share_of_total
@@ -30,6 +31,7 @@ class _Ballot(NamedTuple):
 
     labels: list[str]
     support: Floats  # labels by runs
+    words: list[Word]  # the readings that they chose, if they had a choice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +92,7 @@ class Ensemble(Method):
         return answers
 
     def explain(self, instance: Instance, workspace: Workspace) -> list[Reason]:
-        ((labels, support),) = self._ballots(self.runs, [instance], workspace)
+        ((labels, support, _),) = self._ballots(self.runs, [instance], workspace)
         return [
             Reason(label, f"run {run_id}", amount)
             for label, amounts in zip(labels, (support * self._weights()).tolist(), strict=True)
@@ -126,13 +128,16 @@ class Ensemble(Method):
     ) -> list[_Ballot]:
         of_runs = []
         for run_id in run_ids(runs):
-            of_runs.append(list(map(self._support, workspace.answers_of(run_id, instances))))
+            of_runs.append(workspace.answers_of(run_id, instances))
             workspace.progress()
         ballots = []
-        for opinions in zip(*of_runs, strict=True):
+        for answers in zip(*of_runs, strict=True):
+            opinions, words = list(map(self._support, answers)), [a.word for a in answers if a.word]
             labels = sorted({label for opinion in opinions for label in opinion})
             support = [[opinion.get(label, 0.0) for opinion in opinions] for label in labels]
-            ballots.append(_Ballot(labels, np.array(support).reshape(len(labels), len(opinions))))
+            ballots.append(
+                _Ballot(labels, np.array(support).reshape(len(labels), len(opinions)), words)
+            )
         return ballots
 
     def _support(self, answer: Answer) -> dict[str, float]:
@@ -150,7 +155,7 @@ class Ensemble(Method):
         ballots = self._ballots(self.dev_runs, [instance for instance, _ in examples], workspace)
         choices = [
             (support, is_right)
-            for (labels, support), (_, gold) in zip(ballots, examples, strict=True)
+            for (labels, support, _), (_, gold) in zip(ballots, examples, strict=True)
             if 0 < sum(is_right := [label in gold for label in labels]) < len(labels)
         ]
         if not choices:
