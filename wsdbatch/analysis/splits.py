@@ -106,7 +106,8 @@ class Instances:
             case "seen" | "seen-word":
                 return np.asarray(self._counts[int(split == "seen")] > 0)
             case "frequency":
-                return np.array(BANDS, object).take(np.digitize(self._counts[1], BAND_STARTS) - 1)
+                bands = np.digitize(self._counts[1], BAND_STARTS) - 1
+                return np.asarray(np.array(BANDS, object)[bands])
             case "supersense":
                 found = outcomes.gold_supersenses(self._connection, self.dataset.id)
                 return np.asarray(np.where(found == "", NO_SUPERSENSE, found))
