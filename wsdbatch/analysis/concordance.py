@@ -9,6 +9,7 @@ from wsdbatch.catalogue.loading import lexicon_of
 from wsdbatch.datasets.writing.cells import one_line
 from wsdbatch.inventories.conversion import sense_of_word
 from wsdbatch.inventories.words import PARTS_OF_SPEECH, Word, as_lemma
+from wsdbatch.store.names import Reference, run_id_of
 from wsdbatch.store.runs import finished_run
 from wsdbatch.store.tagged_text import tagged_sentences
 
@@ -16,10 +17,14 @@ CONCORDANCE_COLUMNS = ["document", "left", "word", "right", "sense", "confidence
 
 
 def concordance_lines(
-    connection: Connection, run_id: int, word: str, sense: str | None = None, width: int = 40
+    connection: Connection,
+    reference: Reference,
+    word: str,
+    sense: str | None = None,
+    width: int = 40,
 ) -> Iterator[tuple[Any, ...]]:
     """The word may be in any form, and the sense may have any of its names."""
-    run = finished_run(connection, run_id)
+    run = finished_run(connection, run_id_of(connection, reference))
     lexicon = lexicon_of(connection.engine, run.dataset_id)
     inventory, typed = lexicon.inventory, as_lemma(word)
     lemmas = {

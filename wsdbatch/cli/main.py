@@ -24,7 +24,9 @@ from wsdbatch.cli import (
     results,
     services,
     sources,
+    table,
     tagging,
+    trial,
     words,
 )
 from wsdbatch.common.terminal import make_logs_printable, printable_lines
@@ -40,7 +42,9 @@ app = typer.Typer(
 for module in (
     demo,
     jobs,
+    trial,
     results,
+    table,
     analysis,
     answers,
     experiments,

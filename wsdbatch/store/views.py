@@ -4,6 +4,7 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.similarity.measures import VERSION
+from wsdbatch.store.analysis_views import analysis_views
 from wsdbatch.store.corpus_answers import BACKED_OFF, TIED
 from wsdbatch.store.runs import RUN_STATE
 from wsdbatch.store.view_columns import COLUMNS
@@ -107,7 +108,8 @@ VIEWS = {
         "A row for each run: one data set, one method, one value of each parameter",
         f"""
         select job_id, runs.id as run_id, resources.name as dataset, method, params,
-            runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory
+            runs.pos as parts_of_speech, uses, signature, run_state as state, {SCORES}, inventory,
+            runs.name
         from {RUNS}
         join resources on resources.id = dataset_id,
         lateral (
@@ -265,6 +267,7 @@ VIEWS = {
         coalesce(place, rank::int - 1) as dimension
         """,
     ),
+    **analysis_views(SCORES),
 }
 
 
