@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from wsdbatch.analysis import comparison, conversion, disambiguation, explanation, importing, trial
 from wsdbatch.analysis import results as reading
+from wsdbatch.analysis.agreement import Agreement
 from wsdbatch.analysis.comparison import Test
 from wsdbatch.analysis.concordance import CONCORDANCE_COLUMNS, concordance_lines
 from wsdbatch.analysis.disambiguation import Choice
@@ -146,6 +147,8 @@ def compare(
     selection, test = Selection.of(only, pos, source, train, grain), Test(unit, resamples, seed)
     with connect().engine.connect() as connection:
         found = comparison.compare(connection, (first, second), selection, test, by)
+    if isinstance(found, Agreement):
+        return found.as_dict()
     return [one.as_dict() for one in found] if by else found[0].as_dict()
 
 

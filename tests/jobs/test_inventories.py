@@ -121,6 +121,14 @@ def test_labelled_sentences_are_an_inventory_for_words_that_wordnet_lacks(wsd):
     assert answers(wsd, wsd.run("v-story", "lvq", "train=vapes"))["vape"][0] == "pen"
 
 
+def test_a_sentence_in_both_tables_is_left_out_of_training(wsd):
+    wsd.store("dataset", "overlapping", f"{TESTS}{EXAMPLES.splitlines()[1]}")
+    submitted = wsd("submit", "overlapping", "lvq", "train=examples")
+    assert (
+        "1 instances of the training set examples are in overlapping, and are left" in submitted.err
+    )
+
+
 def test_an_inventory_goes_whole_once_nothing_needs_it(wsd):
     wsd.store("inventory", "brief", DICTIONARY)
     wsd.store("dataset", "brief", TESTS, "--inventory", "brief")

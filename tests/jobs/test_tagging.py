@@ -130,6 +130,23 @@ def test_the_senses_of_a_word_are_listed_and_counted(wsd, write):
     assert wsd.value(f"{best} order by instance, score desc limit 1") == senses[0]
 
 
+def test_two_runs_have_an_agreement_and_a_report(wsd, write):
+    text = write("two.txt", "The <i>aardvark</i> sat.\n\nThe bank lent money at high interest.")
+    first, second = (wsd.rows("tag", text, "--method", one) for one in ("first-sense", "lesk"))
+    same = sum(one["answer"] == other["answer"] for one, other in zip(first, second, strict=True))
+    runs = first[0]["run_id"], second[0]["run_id"]
+    (row,) = wsd.rows("compare", *runs)
+    assert (row["total"], row["agreed"], row["disputed"]["bank.n"]) == (len(first), same, 1)
+    assert row["agreement_on_ambiguous"] < row["agreement"] == same / row["both_answered"]
+    assert "agreement" in wsd("compare", *runs).out
+
+    job_id = wsd.value(f"select job_id from run_scores where run_id = {runs[1]}")
+    wsd("report", job_id, "-o", page := text.with_suffix(".html"))
+    tree = etree.HTML(page.read_text())
+    assert "<i>aardvark</i>" in "".join(tree.find(".//div[@class='scroll tagged']").itertext())
+    assert "financial institution" in tree.xpath("//abbr[text()='bank']/@title")[0]
+
+
 def test_mistakes_are_refused_before_any_work(wsd, write):
     text, jobs = write("a.txt", "A dog."), "select count(*) from jobs"
     before = wsd.value(jobs)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection
 
+from wsdbatch.analysis.agreement import Agreement, agreement
 from wsdbatch.analysis.selection import SPLITS, Selection
 from wsdbatch.analysis.splits import nothing_selected
 from wsdbatch.analysis.systems import titles_of
@@ -15,7 +16,7 @@ from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.scoring.groupings import Grouping
 from wsdbatch.scoring.significance import Floats, mcnemar, paired_bootstrap
 from wsdbatch.scoring.tallies import holm
-from wsdbatch.store.datasets import require_gold
+from wsdbatch.store.datasets import has_gold
 from wsdbatch.store.names import Reference, only_run, runs_meant
 from wsdbatch.store.runs import finished_run
 
@@ -70,11 +71,16 @@ def compare(
     test: Test,
     by: str | None = None,
     words: int = 10,
-) -> list[Comparison]:
-    """The first run's score less the second's: on the whole selection, or on each of its parts."""
+) -> list[Comparison] | Agreement:
+    """The first run's score less the second's: on the whole selection, or on each of its parts.
+
+    Text with no gold senses has no scores, so there it is how often the runs agree.
+    """
     if by and by not in (*SPLITS, "grain"):
         raise UnknownNameError("split", by, [*SPLITS, "grain"])
     runs = _pair(connection, references)
+    if not all(has_gold(connection, run.dataset_id) for run in runs):
+        return agreement(connection, runs, selection, by, words)
     selection = selection.for_splits([by] if by else [])
     tallier = Tallier(connection, runs, selection)
     whole = _common_part(tallier, runs)
@@ -109,10 +115,7 @@ def _pair(connection: Connection, references: Sequence[Reference]) -> list[Any]:
     if shared := set.intersection(*({run.dataset_id for run in runs} for runs in meant)):
         meant = [[run for run in runs if run.dataset_id in shared] for runs in meant]
     chosen = (only_run(connection, *pair) for pair in zip(references, meant, strict=True))
-    runs = [finished_run(connection, run.id) for run in chosen]
-    for run in runs:
-        require_gold(connection, run.dataset_id, "compare")
-    return runs
+    return [finished_run(connection, run.id) for run in chosen]
 
 
 def _common_part(tallier: Tallier, runs: Sequence[Any]) -> Part:

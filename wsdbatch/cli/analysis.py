@@ -2,7 +2,7 @@
 
 import textwrap
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from wsdbatch.cli.output import Format, FormatOption, show, show_dicts, write_li
 from wsdbatch.common.progress import notice
 from wsdbatch.common.terminal import printable_line
 from wsdbatch.scoring.groupings import Grouping
+
+if TYPE_CHECKING:
+    from wsdbatch.analysis.agreement import Agreement
 
 app = typer.Typer()
 
@@ -34,8 +37,9 @@ def compare(
     words: Annotated[int, typer.Option(min=0, help="How many to list each way")] = 10,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Test whether the first run's F1 differs from the second's."""
+    """Test whether two runs' F1 differs. On text with no gold senses, show how far they agree."""
     from wsdbatch.analysis import comparison
+    from wsdbatch.analysis.agreement import Agreement
     from wsdbatch.analysis.selection import Selection
     from wsdbatch.services.connection import connect
 
@@ -43,6 +47,9 @@ def compare(
     test, by = comparison.Test(unit, resamples, seed), by and by.lower()
     with connect().engine.connect() as connection:
         found = comparison.compare(connection, (first, second), selection, test, by, words)
+    if isinstance(found, Agreement):
+        _show_agreement(found, form)
+        return
     if form.is_for_programs:
         rows = [one.as_dict() for one in found]
         show_dicts(list(rows[0]), rows, form)
@@ -114,13 +121,29 @@ def report(
     from wsdbatch.services.connection import connect
 
     with connect().engine.connect() as connection:
-        table, sections = gather(connection, runs_of(connection, jobs), against)
-    write_lines([render(table, sections)], output)
+        report = gather(connection, runs_of(connection, jobs), against)
+    write_lines([render(report)], output)
     notice(f"Wrote {output}")
-    for sweep in (sweep for section in sections for sweep in section.sweeps if plots):
+    for sweep in (sweep for section in report.sections for sweep in section.sweeps if plots):
         path = Path(plots or "", f"{sweep.file_stem}.{image}")
         save(plot_table(sweep.title, "F1", sweep.rows), path)
         notice(f"Wrote {path}")
+
+
+def _show_agreement(found: "Agreement", form: Format) -> None:
+    summary, systems, disputed = found
+    if form.is_for_programs:
+        show_dicts(list(row := found.as_dict()), [row], form)
+        return
+    about = [
+        (side, summary[side], systems["dataset"], systems[f"{side}_system"]) for side in _SIDES
+    ]
+    show(["side", "run_id", "dataset", "system"], about, form)
+    print()
+    show_dicts([key for key in summary if key not in _SIDES], [summary], form)
+    if disputed:
+        print()
+        show(disputed[0]._fields, disputed, form)
 
 
 def _paragraph(text: str, indent: str = "") -> None:

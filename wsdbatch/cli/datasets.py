@@ -58,7 +58,7 @@ def dataset_import(
 @datasets.command("export")
 def dataset_export(
     name: Name,
-    run: Annotated[int | None, typer.Option(help="Write the text with this run's senses")] = None,
+    run: Annotated[str | None, typer.Option(help="Write the text with this run's senses")] = None,
     output: Output = None,
     form: TaggedFormatOption = None,
 ) -> None:
@@ -68,7 +68,7 @@ def dataset_export(
     from wsdbatch.catalogue import loading
     from wsdbatch.methods.parameters import DATASET
     from wsdbatch.services.connection import connect
-    from wsdbatch.store.runs import find_run
+    from wsdbatch.store.names import only_run, runs_meant
 
     if run is None:
         raise UsageError("tagged text needs a --run, whose senses it has")
@@ -76,9 +76,11 @@ def dataset_export(
     engine = connect().engine
     dataset = loading.ensure(engine, DATASET, name)
     with engine.connect() as connection:
-        if find_run(connection, run).dataset_id != dataset.id:
+        on_it = [one for one in runs_meant(connection, run) if one.dataset_id == dataset.id]
+        if not on_it:
             raise UsageError(f"run {run} is not on {dataset.name}")
-    return write_run(engine, run, output, form)
+        run_id = only_run(connection, run, on_it).id
+    return write_run(engine, run_id, output, form)
 
 
 def _write_vectors(name: str, output: Path | None) -> None:

@@ -109,8 +109,12 @@ def inventory_of(connection: Connection, dataset_id: int) -> str:
     return str(connection.scalars(named).one())
 
 
+def has_gold(connection: Connection, dataset_id: int) -> bool:
+    return load_label_map(connection, dataset_id).style != OWN_TEXT
+
+
 def require_gold(connection: Connection, dataset_id: int, purpose: str) -> None:
-    if load_label_map(connection, dataset_id).style == OWN_TEXT:
+    if not has_gold(connection, dataset_id):
         name = resources.by_id(connection, dataset_id).name
         raise UsageError(f"{name} is text with no gold senses, so there is nothing to {purpose}")
 

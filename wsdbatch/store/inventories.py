@@ -4,7 +4,6 @@ from sqlalchemy import Connection, delete, select, text
 
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.inventories.supersenses import SUPERSENSES
 from wsdbatch.store import resources
 from wsdbatch.store.bulk import copy_rows
 from wsdbatch.store.files import fetch_files, save_files
@@ -30,7 +29,7 @@ def save_lexicon(connection: Connection, lexicon: Lexicon) -> None:
     all_senses = list(inventory.all_senses())
     used = map(inventory.synset, sorted({sense.synset for sense in all_senses}))
     synset_rows = (
-        (name, one.id, one.gloss, inventory.synset_name(one.id), _supersense(one.id, lexicon))
+        (name, one.id, one.gloss, inventory.synset_name(one.id), inventory.supersense(one.id))
         for one in used
     )
     copy_rows(connection, synsets, synset_rows)
@@ -49,12 +48,6 @@ def save_lexicon(connection: Connection, lexicon: Lexicon) -> None:
         "has": sorted(feature.name.lower().replace("_", " ") for feature in inventory.features),
     }
     resources.complete(connection, resource_id, lexicon.checksum, details)
-
-
-def _supersense(synset: int, lexicon: Lexicon) -> str | None:
-    if (link := lexicon.inventory.link(synset)) is None:
-        return None
-    return SUPERSENSES[lexicon.base.inventory.synset(link).category]
 
 
 def load_lexicon(connection: Connection, inventory: Resource) -> Lexicon:

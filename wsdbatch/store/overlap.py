@@ -10,7 +10,7 @@ from sqlalchemy import (
 
 from wsdbatch.datasets.labels import LEXICAL_SAMPLE
 from wsdbatch.store.datasets import load_label_map
-from wsdbatch.store.tables import instances, sentences
+from wsdbatch.store.tables import instances, places, sentences
 
 # Two texts may both have "I looked at my watch", though neither has copied the other.
 LONGEST_COINCIDENCE = 8  # tokens of a sentence
@@ -50,12 +50,18 @@ def is_coincidence(connection: Connection, training_id: int, scored_id: int) -> 
 def is_in(
     connection: Connection, dataset_id: int, other_id: int, same: bool = True
 ) -> ColumnElement[bool]:
+    """Whether an instance's context is in the other set; with `same`, as the same instance."""
     # A lexical sample's passage has one target, and a vector file has no sentences.
     styles = {load_label_map(connection, one).style for one in (dataset_id, other_id)}
     columns = ["passage_fingerprint" if LEXICAL_SAMPLE in styles else "sentence_fingerprint"]
     # Official samples drew some contexts twice, under two ids. Published figures include them.
-    if same and styles == {LEXICAL_SAMPLE}:
+    if same and styles == {LEXICAL_SAMPLE} and not _has_tables(connection, dataset_id, other_id):
         columns.append("name")
     other = instances.alias()
     alike = (other.c[name] == instances.c[name] for name in columns)
     return exists().where(other.c.dataset_id == other_id, *alike)
+
+
+def _has_tables(connection: Connection, *dataset_ids: int) -> bool:
+    """A table's ids, often mere row numbers, tell nothing. Of samples, only tables have places."""
+    return bool(connection.scalar(select(exists().where(places.c.dataset_id.in_(dataset_ids)))))

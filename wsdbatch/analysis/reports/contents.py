@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from wsdbatch.analysis.comparison import Test
 from wsdbatch.analysis.reports.sweeps import Sweep, sweeps_of
+from wsdbatch.analysis.reports.tagged_text import TaggedText, tagged_text
 from wsdbatch.analysis.selection import Selection
 from wsdbatch.analysis.systems import submitted_params, titles_of
 from wsdbatch.analysis.table.building import Layout, Table, build_table
@@ -16,7 +17,7 @@ from wsdbatch.catalogue.loading import lexicon_of
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import Word
 from wsdbatch.scoring.scorer import Scores
-from wsdbatch.store.datasets import load_label_map, require_gold
+from wsdbatch.store.datasets import has_gold, load_label_map
 from wsdbatch.store.names import Reference
 from wsdbatch.store.queries import query
 from wsdbatch.store.results import only_finished, run_results
@@ -57,14 +58,22 @@ class Section(NamedTuple):
     details: Row  # for the page's script: words, errors and their contexts
 
 
+class Report(NamedTuple):
+    table: Table | None  # of the runs that have scores, if any has
+    sections: list[Section]
+    texts: list[TaggedText]  # for those that have none
+
+
 def gather(
     connection: Connection, stored: Sequence[Any], against: Reference | None = None
-) -> tuple[Table, list[Section]]:
+) -> Report:
     # A run that failed must not keep the others of its sweep out of a report.
-    finished = {run.id: run for run in only_finished(stored)}
-    for one in finished.values():
-        require_gold(connection, one.dataset_id, "report")
-    groups, titles = defaultdict(list), titles_of(list(finished.values()))
+    done = only_finished(stored)
+    groups, titles = defaultdict(list), titles_of(done)
+    finished = {run.id: run for run in done if has_gold(connection, run.dataset_id)}
+    texts = [tagged_text(connection, run, titles[run.id]) for run in done if run.id not in finished]
+    if texts and not finished:
+        return Report(None, [], texts)
     for run in run_results(connection, list(finished.values()), "run", "micro").dicts():
         one = finished[run["run_id"]]
         run |= {"label": titles[one.id], "signed": one.signed, "params": submitted_params(one)}
@@ -83,7 +92,7 @@ def gather(
         details = _details(connection, alike, dataset_id, inventory)
         sweeps = list(sweeps_of(alike, baselines[0], datasets_of_job))
         sections.append(Section(title, alike, ranking, sweeps, details))
-    return table, sections
+    return Report(table, sections, texts)
 
 
 def _baselines(connection: Connection, dataset_id: int, pos: Sequence[str]) -> Iterator[Row]:

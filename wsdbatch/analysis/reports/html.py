@@ -1,26 +1,24 @@
 """The report as one HTML page that needs nothing else."""
 
 import io
-from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 
 from wsdbatch import __version__
-from wsdbatch.analysis.reports.contents import MAX_ERRORS, Section
+from wsdbatch.analysis.reports.contents import MAX_ERRORS, Report
 from wsdbatch.analysis.reports.plots import plot_table
 from wsdbatch.analysis.reports.sweeps import Sweep
-from wsdbatch.analysis.table.building import Table
 
 
-def render(table: Table, sections: Sequence[Section]) -> str:
+def render(report: Report) -> str:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("page")), autoescape=True
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters |= {"svg": _svg, "percent": _percent}
     page = templates.get_template("report.html")
-    return page.render(table=table, sections=sections, version=__version__, max_errors=MAX_ERRORS)
+    return page.render(**report._asdict(), version=__version__, max_errors=MAX_ERRORS)
 
 
 def _svg(sweep: Sweep) -> str:
