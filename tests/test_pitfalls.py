@@ -8,11 +8,11 @@ from support import VERBS, verb_glosses
 
 from wsdbatch import api
 from wsdbatch.catalogue.offline import OfflineResources
+from wsdbatch.files.derived import derived
 from wsdbatch.inventories.offsets import synset_id
 from wsdbatch.inventories.wndb import WndbInventory
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.context import context_words
-from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.occurrences import occurrences
 
 DOG, AARDVARK = "dog%1:05:00::", "aardvark%1:05:00::"
@@ -31,8 +31,8 @@ def test_an_unknown_noun_gets_a_plain_no(offline, lexicon, word):
 
 
 def test_with_no_overlap_a_method_that_answers_gives_sense_1(lexicon):
-    assert api.disambiguate("zorp bank blick", "bank", "n").sense is None
-    backed_off = api.disambiguate("zorp bank blick", "bank", "n", backoff="first-sense")
+    assert api.disambiguate("zorp bank blick", "bank", "n", "lesk").sense is None
+    backed_off = api.disambiguate("zorp bank blick", "bank", "n", "lesk", backoff="first-sense")
     assert backed_off.sense == "bank%1:17:01::"
 
 
@@ -47,12 +47,9 @@ def test_every_sense_gets_a_score(lexicon):
 
 
 def test_a_table_of_another_wordnet_is_never_read(tmp_path):
-    one, other = (
-        Lexicon(None, None, tmp_path / "checksum"),
-        Lexicon(None, None, tmp_path / "another"),
-    )
-    assert one.derived("table", lambda: [[1]]) == one.derived("table", lambda: [[2]]) == [1]
-    assert other.derived("table", lambda: [[2]]) == [2]
+    one, other = tmp_path / "checksum", tmp_path / "another"
+    assert derived(one, "table", lambda: [[1]]) == derived(one, "table", lambda: [[2]]) == [1]
+    assert derived(other, "table", lambda: [[2]]) == [2]
 
 
 def test_counts_of_zero(lexicon):

@@ -136,7 +136,8 @@ def test_a_file_past_its_limit_is_refused_before_any_other_is_read(lexicon, writ
             read_dataset(lexicon=lexicon, **arguments)
 
 
-def test_so_is_one_that_unpacks_past_it(lexicon, write):
+def test_so_is_one_that_unpacks_past_it(lexicon, write, monkeypatch):
+    monkeypatch.setattr("wsdbatch.files.reading.MAX_HELD", 50 * 10**6)
     write("set/a.txt", b"\x89PNG\0")
     megabyte = gzip.compress((os.urandom(10_000).hex() + "\n").encode() * 50)
     folder = write("set/z.txt.gz", megabyte * 51).parent

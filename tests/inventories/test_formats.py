@@ -76,7 +76,7 @@ def read(lexicon):
 def test_lemma_lists_borrow_wordnets_synsets_but_no_order(read, write, content):
     inventory = read(write("list", content), language="es").inventory
     assert inventory.keys(BANCO) == [BENCH, LENDER]
-    assert inventory.gloss_of(BANCO, BENCH) == "a long seat for more than one person"
+    assert inventory.gloss_of(BENCH, BANCO) == "a long seat for more than one person"
     assert inventory.features.isdisjoint([Feature.SENSE_ORDER, Feature.FREQUENCIES])
 
 
@@ -126,7 +126,7 @@ def test_a_wordnet_with_no_definitions_borrows_and_loses_no_sense(read, write):
     inventory = read(write("t.xml", SPANISH_LMF)).inventory
     assert inventory.keys(BANCO) == [LENDER, "b"]
     assert inventory.ancestors(inventory.sense("b").synset)[0] == parse_offset(LENDER)
-    assert "financial" in inventory.gloss_of(BANCO, LENDER)
+    assert "financial" in inventory.gloss_of(LENDER, BANCO)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_a_wndb_folder_is_checked_and_linked_by_its_keys(read, write):
     inventory = read(noun.parents[1]).inventory
     (sense,) = inventory.senses(BANK)
     assert (sense.frequency, inventory.link(sense.synset)) == (3, parse_offset(LENDER))
-    assert inventory.gloss_of(BANK, sense.key) == "a café for money"
+    assert inventory.gloss_of(sense.key, BANK) == "a café for money"
     index.write_text("bank%1:14:00:: 00000008 1 3\n")
     with pytest.raises(FileFormatError, match=r"index\.sense, line 1: there is no synset"):
         read(noun.parent)
@@ -169,8 +169,8 @@ def test_a_dictionarys_labels_belong_to_their_words(read, write, saved):
     inventory = read(write("d.csv", saved)).inventory
     assert inventory.keys(Word("vape", "n")) == ["1 a"]
     assert inventory.keys(Word("bank", "v")) == inventory.keys(Word("vape", "v")) == ["2"]
-    assert inventory.gloss_of(BANK, "2") == "the edge of a river"
-    assert inventory.gloss_of(Word("vape", "n"), "1 a") == (
+    assert inventory.gloss_of("2", BANK) == "the edge of a river"
+    assert inventory.gloss_of("1 a", Word("vape", "n")) == (
         'a device that heats a liquid, to be inhaled; "She charged her vape."'
     )
     assert inventory.sense("2") is inventory.sense_for(BANK, "1 a") is None

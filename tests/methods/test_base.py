@@ -7,12 +7,11 @@ from support import instance_of
 
 from wsdbatch.catalogue.offline import OfflineResources
 from wsdbatch.errors import UsageError
-from wsdbatch.inventories.base import Feature
+from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.methods.base import Answer, Evidence
 from wsdbatch.methods.baselines import FirstSense, RandomSense
 from wsdbatch.methods.lesk import Lesk
 from wsdbatch.methods.lvq.method import Lvq
-from wsdbatch.methods.method import require_needs
 from wsdbatch.methods.parameters import expand, parse_assignments
 from wsdbatch.methods.vote.method import Vote
 from wsdbatch.similarity.measures import MEASURES
@@ -63,15 +62,15 @@ def test_resnik_by_hand(small):
     [
         (FirstSense(), "sense order"),
         (Lesk(backoff="first-sense"), "sense order"),
-        (Lesk(measure="jcn"), "relations between senses and sense frequencies"),
+        (Lesk(measure="jcn"), "counts of synsets in tagged text and relations between senses"),
         (Lvq(wordnet="on"), "relations between senses"),
     ],
 )
 def test_a_need_that_a_dictionary_cannot_meet_is_named(method, lacking):
     dictionary = SmallInventory([Feature.GLOSSES])
-    require_needs(Lesk(), "lesk", dictionary)
+    require_needs(Lesk().needs, "lesk", dictionary)
     with pytest.raises(UsageError, match=f"needs {lacking}, which the inventory small"):
-        require_needs(method, "it", dictionary)
+        require_needs(method.needs, "it", dictionary)
 
 
 def test_random_is_even_and_seeded(small):

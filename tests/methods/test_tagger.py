@@ -188,7 +188,7 @@ def test_held_out_text_calibrates_it_and_prices_int8(sources, folder, tmp_path):
 
 
 def test_a_tagger_is_refused_on_another_inventory(folder, lexicon, tmp_path):
-    with pytest.raises(UsageError, match="trained on another"):
+    with pytest.raises(UsageError, match="trained on few words, and cannot answer in wn30"):
         trained.TrainedTagger(folder, Lexicon(lexicon.inventory, lexicon.language, tmp_path))
 
 

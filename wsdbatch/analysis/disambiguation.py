@@ -77,7 +77,7 @@ def choose(
 ) -> Iterator[Decision]:
     for instance, answer in zip(instances, method.answer(instances, resources), strict=True):
         word = answer.word or instance.word
-        gloss = resources.lexicon.inventory.gloss_of(word, answer.label or "")
+        gloss = resources.lexicon.inventory.gloss_of(answer.label or "", word)
         yield Decision(Choice(answer.label, gloss, answer.scores), word, answer.reason)
 
 

@@ -79,7 +79,7 @@ def explain(engine: Engine, reference: Reference, name: str) -> Explanation:
             score=scores.get(label),
             chosen=label == answer.label,
             gold=label in gold,
-            gloss=inventory.gloss_of(answer.word or instance.phrase, label_map.key_of(label)),
+            gloss=inventory.gloss_of(label_map.key_of(label), answer.word or instance.phrase),
             evidence={reason.what: reason.amount for reason in largest},
         )
 

@@ -1,6 +1,7 @@
 """The method that tags a user's text when none is named."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from wsdbatch.common.progress import notice
 from wsdbatch.inventories.base import Feature, Inventory
@@ -8,6 +9,7 @@ from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.methods.parameters import expand, parameters_of
 from wsdbatch.methods.tagger.method import Tagger
 
+_notice_once = cache(notice)
 Grid = Mapping[str, Sequence[str]]
 
 
@@ -33,6 +35,6 @@ def method_to_use(
             if inventory.language == ENGLISH
             else "wsdbatch submit semeval2015-it tagger"
         )
-        notice(f"Using lesk. The tagger is far more accurate, and `{command}` trains it once")
+        _notice_once(f"Using lesk. The tagger is far more accurate, and `{command}` trains it once")
     has_prior = {Feature.FREQUENCIES, Feature.SENSE_ORDER} <= inventory.features
     return "lesk", {"prior": ["wordnet" if has_prior else "none"], **grid}

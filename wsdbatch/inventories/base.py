@@ -131,8 +131,8 @@ class Inventory(ABC):
         own = next((sense for sense in self.senses(word) if sense.key == label), None)
         return own or (None if self.is_dictionary else self.sense(label))
 
-    def gloss_of(self, word: Word, label: str) -> str | None:
-        sense = self.sense_for(word, label)
+    def gloss_of(self, label: str, word: Word | None = None) -> str | None:
+        sense = self.sense_for(word, label) if word else self.sense(label)
         return self.synset(sense.synset).gloss if sense else None
 
     def irregular_forms(self) -> Mapping[Word, Sequence[str]]:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from wsdbatch.common.progress import notice
-from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.errors import UsageError
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.store import resources, trained
-from wsdbatch.store.datasets import load_label_map
+from wsdbatch.store.datasets import has_gold
 from wsdbatch.store.overlap import is_coincidence, shared_instances
 from wsdbatch.store.resources import Resource
 
@@ -47,8 +46,9 @@ def overlapping_sets(
 
 def _may_leak(connection: Connection, training: Resource, scored: Resource) -> bool:
     """Untagged text has no score to flatter."""
-    has_gold = load_label_map(connection, scored.id).style != OWN_TEXT
-    return has_gold and not is_coincidence(connection, training.id, scored.id)
+    return has_gold(connection, scored.id) and not is_coincidence(
+        connection, training.id, scored.id
+    )
 
 
 def _overlaps(connection: Connection, training: Resource, scored: Resource) -> bool:

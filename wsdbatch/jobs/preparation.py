@@ -8,7 +8,6 @@ from sqlalchemy import Connection, Engine
 
 from wsdbatch.catalogue import loading
 from wsdbatch.common.progress import notice
-from wsdbatch.datasets.labels import OWN_TEXT
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import require_needs
 from wsdbatch.jobs.input_runs import with_run_ids
@@ -19,7 +18,11 @@ from wsdbatch.jobs.suitability import report_words_not_tagged, require_joinable,
 from wsdbatch.methods.method import Method
 from wsdbatch.methods.parameters import DATASET, TRAINED, joined_uses, parameters_of
 from wsdbatch.store import resources
-from wsdbatch.store.datasets import instance_count, load_label_map, present_parts_of_speech
+from wsdbatch.store.datasets import (
+    has_gold,
+    instance_count,
+    present_parts_of_speech,
+)
 from wsdbatch.store.resources import Resource
 from wsdbatch.text.lexicon import Lexicon
 
@@ -71,7 +74,7 @@ def _prepare(engine: Engine, request: Request) -> Prepared:
 
         training_names = sorted({name for one in variants for name in _trained_on_whole(one)})
         training_sets = [loaded[DATASET, name] for name in training_names]
-        if load_label_map(connection, dataset.id).style == OWN_TEXT:
+        if not has_gold(connection, dataset.id):
             for training in training_sets:
                 report_words_not_tagged(connection, training, dataset, lexicon)
             training_sets = []  # there is no score to flatter

@@ -171,7 +171,7 @@ class Method(ABC):
             certain = {senses[0]: 1.0}
             return Answer(senses[0], scores=certain, confidence=self.confidence(certain, senses[0]))
         if not senses:
-            return Answer(None, reason="not in the inventory with this part of speech")
+            return Answer(None, reason="not in WordNet with this part of speech")
         if self.backoff == "first-sense":
             return Answer(senses[0], backed_off=True, details=details)
         return Answer(None, reason="no evidence", details=details)

@@ -62,7 +62,7 @@ def _pieces(sentence: TaggedSentence, inventory: Inventory) -> Iterator[Piece]:
         if first.sense:
             start, end = first.start - sentence.start, last.end - sentence.start
             gloss = inventory.gloss_of(
-                Word(first.expression or first.lemma, first.pos), first.sense
+                first.sense, Word(first.expression or first.lemma, first.pos)
             )
             sure = "" if first.confidence is None else f" ({first.confidence:.0%})"
             yield Piece(sentence.text[done:start])
