@@ -7,6 +7,7 @@ import pytest
 from support import CHECKOUT, TINY_KEY, TINY_XML, Cli
 
 from wsdbatch.catalogue.loading import ensure_lexicon
+from wsdbatch.methods.registry import code_with_libraries
 from wsdbatch.services.programs import program
 from wsdbatch.store import resources
 from wsdbatch.store.database import upgrade
@@ -14,7 +15,7 @@ from wsdbatch.store.files import fetch_files
 
 # One dump for each released schema, with a tiny data set, thesaurus and space, and no WordNet.
 # Job 1 built the space, jobs 2 and 3 are finished evaluations, and job 4 is queued.
-# From 0003 on, it also has a text of one's own.
+# From 0003 on, it also has a text of one's own, and from 0004 on, `dogs` in passages, with run 4.
 RELEASED = sorted((CHECKOUT / "tests/released").glob("*.sql"))
 
 
@@ -31,7 +32,9 @@ def restore(wsd, dump, change="select"):
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
 def test_a_released_database_opens_whole(own_wsd, dump):
     wsd = own_wsd
-    restore(wsd, dump)
+    # From 0004 on, a queued job names the libraries that its workers must have.
+    needs = code_with_libraries("random")
+    restore(wsd, dump, f"update jobs set needs = '{needs}' where id = 4 and needs like '%numpy%'")
     ensure_lexicon(wsd.service.engine)
     wsd("down")
 
@@ -53,6 +56,15 @@ def test_a_released_database_opens_whole(own_wsd, dump):
     assert "No evidence" not in wsd("explain", 2, "t0").err  # so its stored model is found
     wsd("job", "remove", 3)
     assert wsd.rows("artifact", "list") == []
+
+
+@pytest.mark.parametrize("dump", RELEASED[2:], ids=lambda path: path.stem)
+def test_released_passages_can_be_written_and_tagged_again(own_wsd, dump):
+    restore(own_wsd, dump)
+    ensure_lexicon(own_wsd.service.engine)
+    own_wsd("down")
+    assert "Sense=dog%1:05:00::" in own_wsd("dataset", "export", "dogs", "--run", 4).out
+    assert own_wsd.run("dogs", "random")["attempted"] == 3
 
 
 def test_a_set_that_lacked_its_retired_keys_gives_up_its_name(own_wsd):

@@ -27,6 +27,7 @@ COLUMNS = Columns(
     required=("text",),
 )
 _JSON_ARRAY = re.compile(r'\s*\[\s*(\{\s*"|"[^"]*"\s*[,\]]|"[^"]*$|null|\{?\s*$)')
+_JSON_BLOCK = 2**16  # characters
 _JSON_OBJECT = re.compile(r'[\s\ufeff]*\{\s*"')
 _DATA = re.compile(r"[\d=\[]|[^\W\d][,;]\w")
 _NOT_STORABLE = re.compile("[\0\ud800-\udfff]")
@@ -99,9 +100,11 @@ class DocumentReader:
         parser, line = ijson.items_coro(items, "item"), 0
         try:
             for line, text in self._lines(path):  # noqa: B007 (an error names it)
-                parser.send(f"{text}\n".encode())
-                yield from ({"text": one} if isinstance(one, str | None) else one for one in items)
-                items.clear()
+                for start in range(0, len(text) + 1, _JSON_BLOCK):  # it is often one long line
+                    is_last = start + _JSON_BLOCK > len(text)
+                    parser.send((text[start : start + _JSON_BLOCK] + "\n" * is_last).encode())
+                    yield from ({"text": x} if isinstance(x, str | None) else x for x in items)
+                    items.clear()
             parser.close()
         except (ijson.JSONError, UnicodeError) as error:
             problem = f"not a whole JSON array ({str(error).partition(chr(10))[0][:200]})"

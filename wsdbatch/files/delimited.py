@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdbatch.errors import FileFormatError
-from wsdbatch.files.reading import MAX_LINE, UTF8, numbered_lines
+from wsdbatch.files.reading import MAX_LINE, STREAMED, UTF8, numbered_lines
 
 HEADING = 4  # rows of title and header, at most
 SPACE = " "
@@ -61,7 +61,7 @@ def separator_of_header(
     path: Path, encoding: str, is_header: Callable[[list[str]], bool]
 ) -> str | None:
     """Where cells hold prose, only the header can tell. None if there is no such header."""
-    lines = (text for _, text in numbered_lines(path, encoding) if text.strip(" \t,;"))
+    lines = (text for _, text in numbered_lines(path, encoding, STREAMED) if text.strip(" \t,;"))
     for text in islice(filter(_holds_data, lines), HEADING):
         for separator in "\t;,|":
             cells = text[:_LONGEST_HEADER].split(separator)
