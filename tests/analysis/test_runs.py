@@ -132,7 +132,7 @@ def test_explain_shows_the_scores_that_decided(wsd, few, write):
         if clue:
             assert any(what.startswith(clue) for what in gold["evidence"])
             assert sum(gold["evidence"].values()) == pytest.approx(gold["score"])
-    assert "not in the inventory" in wsd("explain", run["run_id"], "t3").out
+    assert "not in WordNet" in wsd("explain", run["run_id"], "t3").out
     assert "t0" in wsd("explain", run["run_id"], "t00", status=2).err
 
     run_id = wsd.run(few, "vote", "source=banks")["run_id"]

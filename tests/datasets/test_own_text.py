@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import CONLLU, TINY_KEY, TINY_XML
 
 from wsdbatch.datasets.documents import DocumentReader
-from wsdbatch.datasets.locating import find_data_files
+from wsdbatch.datasets.locating import find_data_files, is_running_text
 from wsdbatch.errors import FileFormatError
 from wsdbatch.text.occurrences import content_words
 from wsdbatch.text.passages import PASSAGE, analyse, cut_text
@@ -55,6 +55,9 @@ def found(paths, lexicon):
         ("Renee May phoned Mr. Brown in May.", "phone.v may.n"),
         ("Oscar Hill met Tom Baker at the Trade Commission.", "meet.v trade.n commission.n"),
         ("They met Bill Gates.", "meet.v bill_gates.n"),
+        ("Open a can. The lawyer read her will.", "open.v can.n lawyer.n read.v will.n"),
+        ("She climbed Mt. Everest, says bbc.co.uk/news/bank", "climb.v mt._everest.n say.v"),
+        ("Bill Carpenter re-signed Rose Baker.", "sign.v"),
         ("She wins", "win.v"),
     ],
 )
@@ -148,6 +151,26 @@ def test_what_is_not_read_is_counted(wsd, write):
     assert "the field 'label' of JSON records (2 times)" in notices
     assert "an empty document (2 times)" in notices
     assert "1 other file in the folder: 'b.pdf'" in notices
+
+
+def test_quotes_between_tabs_are_text(lexicon, write):
+    rows = 'name\ttext\nAnn\t"Dogs," he said\nAnn\t"Cats\nBob\tmice 5"\n'
+    assert [row[:4] for row in found([write("a.tsv", rows)], lexicon) if row[5] == "n"] == [
+        ("a.tsv:1", 1, 5, "Dogs"),
+        ("a.tsv:2", 1, 5, "Cats"),
+        ("a.tsv:3", 0, 4, "mice"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "Each letter, word, text, or book has a meaning."),
+        ("a.csv", "text,target\nA dog,1"),
+    ],
+)
+def test_running_text_is_not_taken_for_labelled_sentences(write, name, content):
+    assert is_running_text([write(name, content)], "utf-8")
 
 
 def test_notes_may_start_with_a_tag(lexicon, write):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import TINY_KEY
+from support import TINY_KEY, TINY_XML
 
 from wsdbatch.files.reading import MAX_HELD, MAX_LINE
 
@@ -52,6 +52,8 @@ def test_a_file_that_unpacks_to_five_gigabytes(refusal, write, command):
 
 def test_a_file_too_large_to_hold(refusal, write):
     os.truncate(huge := write("huge", ""), MAX_HELD + 1)
+    with huge.open("r+") as start:  # running text is streamed, so it has no such limit
+        start.write(TINY_XML.ljust(10**4))
     for call in ["dataset", "import", "huge", huge], ["score", write("answers", TINY_KEY), huge]:
         assert "larger than the limit" in refusal(*call)
     assert "larger than the limit" in refusal("reproduce", huge)

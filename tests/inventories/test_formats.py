@@ -94,6 +94,8 @@ def test_a_list_needs_a_language_and_wordnet_30s_offsets(read, write):
     with pytest.raises(UsageError, match="--language"):
         read(write("list", f"{BENCH} banco\n"))
     assert read(write("list", f"{BENCH}\tfra:lemma\tbanc\n")).inventory.language == "fr"
+    with pytest.raises(UsageError, match="in fr, not in it"):
+        read(write("list", f"{BENCH}\tfra:lemma\tbanc\n"), language="it")
     with pytest.raises(FileFormatError, match="line 2: '08437235-n' is no synset"):
         read(write("list", f"{BENCH} banco\n08437235-n banco\n"), language="es")
     with pytest.raises(FileFormatError, match="line 2: expected an offset"):

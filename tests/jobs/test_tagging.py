@@ -162,6 +162,35 @@ def test_mistakes_are_refused_before_any_work(wsd, write):
     assert (wsd.value(jobs), text.read_text()) == (before, "A dog.")
 
 
+@pytest.mark.parametrize("suffix", ["conllu", "vrt", "jsonl", "xml", "csv", "json"])
+def test_an_earlier_output_is_no_part_of_the_corpus(wsd, write, suffix):
+    folder = write("corpus/a.txt", "A dog.").parent
+    for _ in range(2):
+        wsd("tag", folder, "-o", folder / f"out.{suffix}", *FIRST)
+    assert [row["document"] for row in wsd.rows("tag", folder, *FIRST)] == ["a.txt"]
+
+
+def test_no_text_or_key_is_written_over(wsd, write):
+    text, key = write("corpus/a.txt", "A dog."), write("corpus/b.key", "gold")
+    for output in text, key.with_suffix(".xml"):
+        assert "name another file" in wsd("tag", text.parent, "-o", output, status=2).err
+    assert (text.read_text(), key.read_text()) == ("A dog.", "gold")
+
+
+def test_a_contraction_keeps_its_words_and_tags(wsd, write):
+    rows = ["1-2 wanna _ _", "1 want want VERB", "2 to to ADP", "3 it it PRON"]
+    lines = ["# text = wanna it", *("\t".join([*row.split(), *"______"]) for row in rows)]
+    vertical = written(wsd, write("in.conllu", "\n".join(lines)), "vrt").read_text()
+    assert [line.split("\t")[:3] for line in vertical.splitlines()[2:5]] == [
+        row.split()[1:] for row in rows[1:]
+    ]
+
+
+def test_text_with_no_target_is_still_written(wsd, write):
+    tagged = wsd("tag", write("a.txt", "Of the zorp."), *FIRST)
+    assert ("3\tzorp" in tagged.out, "no word that is in wn30" in tagged.err) == (True, True)
+
+
 def test_standard_input(wsd):
     command = [sys.executable, "-m", "wsdbatch", "tag", "--format", "vertical", *FIRST]
     options = {"env": os.environ | wsd.environment, "capture_output": True, "text": True}

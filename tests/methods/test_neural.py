@@ -127,7 +127,8 @@ def test_jobs_store_vectors_and_reuse_them(own_wsd, folder, write, tmp_path, mon
     first = wsd.run("tiny", "gloss", *small)
     assert (first["attempted"], first["correct"]) == (4, 4)
     assert first["params"]["dtype"] in extra.NUMBER_FORMATS
-    assert wsd.value("select min(name) from stages where number = 1") == "encode sentences"
+    second_stage = f"select name from stages where (job_id, number) = ({first['job_id']}, 1)"
+    assert wsd.value(second_stage) == "encode sentences"
     stored = wsd.value("select count(*) from encodings")
     again = wsd.run("tiny", "gloss", *small, "--fresh", "--chunk-size", "1")
     assert wsd.answers(again) == wsd.answers(first)

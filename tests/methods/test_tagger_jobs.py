@@ -192,6 +192,7 @@ def test_a_short_sentence_that_two_texts_share_is_no_reason_to_train_again(train
 
 def test_it_learns_from_a_sample_of_joined_sets(trained, settings):
     wsd, sample = trained, ("train=mine+more", "examples=20", *settings[1:])
+    wsd("up", "--workers", "2")
     run = wsd.run("test", "tagger", *sample)
     assert run["params"]["trained"].startswith("tagger-quick-mine+more-")
     assert run["attempted"] == run["total"]

@@ -38,6 +38,15 @@ def test_an_elided_article_is_a_word_of_its_own(lexicon):
     assert found[0][0] == "avocat"
 
 
+def test_a_like_word_is_no_form_of_another(spanish):
+    pairs = ("banda", "banco"), ("caso", "casa"), ("cura", "curar"), ("vapeos", "vapeo")
+    assert [spanish.language.is_form_of(*pair) for pair in pairs] == [False, False, True, True]
+
+
+def test_vowel_signs_are_part_of_their_words(spanish):
+    assert spanish.language.forms_in("मेरी किताब") == ["मेरी", "किताब"]
+
+
 def test_the_bench_is_found_with_no_service(offline, spanish):
     text = "Me senté en un banco del parque"
     for option in ["--inventory", "mcr-es"], ["--language", "ES"]:

@@ -48,7 +48,12 @@ def check_output(
     output: Path | None, form: TaggedFormat | None, inputs: Sequence[Path] = ()
 ) -> None:
     """Before the work, which may be long."""
-    _format_for(output, form)
+    from wsdbatch.datasets.writing.recognising import is_tagged_output
+
+    if _format_for(output, form) is TaggedFormat.XML and output and (key := _key_beside(output)):
+        is_written_again = is_tagged_output(output) and output.stat().st_size
+        if key == output or (key.exists() and not is_written_again):
+            raise UsageError(f"the key of {output.name} would replace {key}; name another file")
     if output and not output.absolute().parent.is_dir():
         raise UsageError(f"there is no folder {str(output.parent)!r} to write to")
     if output and output.is_file() and any(map(output.samefile, inputs)):
@@ -94,15 +99,20 @@ def _format_for(output: Path | None, form: TaggedFormat | None) -> TaggedFormat:
     return form or _SUFFIXES.get(suffix, TaggedFormat.CONLLU)
 
 
+def _key_beside(output: Path) -> Path | None:
+    """None for a pipe or a device."""
+    is_file = str(output) != "-" and (is_stored_file(output) or not output.exists())
+    return output.with_name(f"{output.stem.removesuffix('.data')}.key") if is_file else None
+
+
 def _write_unified(
     sentences: Iterable["TaggedSentence"], language: str, output: Path | None
 ) -> None:
     from wsdbatch.datasets.writing.markup import unified_lines
 
-    if not (output and str(output) != "-" and (is_stored_file(output) or not output.exists())):
+    if not (output and (key_path := _key_beside(output))):
         notice("The key is written only beside a file; the XML has the senses too")
         return write_lines(unified_lines(sentences, language, lambda _: None), output)
-    key_path = output.with_name(f"{output.stem.removesuffix('.data')}.key")
     with output_stream(key_path) as key:
 
         def add_to_key(line: str) -> None:

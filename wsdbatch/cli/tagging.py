@@ -51,8 +51,8 @@ def tag(
     assignments = [one for one in given if "=" in one and not Path(one).exists()]
     grid = parse_assignments(assignments)
     with _paths([one for one in given if one not in assignments]) as paths:
-        files = Import(paths, inventory, language, encoding, leave_out=output)
-        check_output(output, form, paths)
+        files = Import(paths, inventory, language, encoding, to_tag=True)
+        check_output(output, form, files.found[0])
         service = connect()
         run_id = tag_files(service, files, method, grid)
     write_run(service.engine, run_id, output, form)

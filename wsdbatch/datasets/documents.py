@@ -15,7 +15,7 @@ from wsdbatch.common.progress import bar
 from wsdbatch.datasets.builder import claim
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import BYTE_ORDER_MARK, STREAMED, has_suffix, numbered_lines
-from wsdbatch.files.records import Columns, has_header, read_records
+from wsdbatch.files.records import TABLE_SUFFIXES, Columns, has_header, read_records
 from wsdbatch.text.conllu import ParsedSentence, looks_like_conllu, read_conllu
 from wsdbatch.text.identification import is_foreign
 from wsdbatch.text.lexicon import Lexicon
@@ -23,7 +23,7 @@ from wsdbatch.text.passages import PASSAGE, Passage, cut_text
 
 SUFFIXES = (".txt", ".text", ".md", ".json", ".jsonl", ".ndjson", ".conllu", ".conll")
 COLUMNS = Columns(
-    spellings={"text": "text content body sentence", "id": "id docid documentid name"},
+    spellings={"text": "text content body sentence", "id": "id docid documentid"},
     required=("text",),
 )
 _JSON_ARRAY = re.compile(r'\s*\[\s*(\{\s*"|"[^"]*"\s*[,\]]|"[^"]*$|null|\{?\s*$)')
@@ -76,7 +76,7 @@ class DocumentReader:
             for line, text in self._lines(path):
                 if text := text.removeprefix(BYTE_ORDER_MARK).strip():
                     yield self._record(_parse_json(text, path, line), f"{name}:{line}", path, line)
-        elif has_suffix(path, (".csv", ".tsv")) or self._is_table(path, opening):
+        elif has_suffix(path, TABLE_SUFFIXES) or has_header(path, COLUMNS, self._encoding):
             for number, (line, cells) in enumerate(read_records(path, COLUMNS, self._encoding), 1):
                 yield _Document(
                     cells.get("id") or f"{name}:{number}", line, _plain([cells["text"]])
@@ -89,11 +89,6 @@ class DocumentReader:
 
     def _lines(self, path: Path) -> Iterator[tuple[int, str]]:
         return numbered_lines(path, self._encoding, STREAMED, keep_inner_marks=True)
-
-    def _is_table(self, path: Path, opening: Sequence[str]) -> bool:
-        """Without its suffix, one needs a header of plain names on its first line."""
-        is_plain_header = opening and re.fullmatch(r'[\w"]+([\t,;][\w"]+)+', opening[0])
-        return bool(is_plain_header) and has_header(path, COLUMNS, self._encoding)
 
     def _array_items(self, path: Path) -> Iterator[Any]:
         items = ijson.sendable_list()

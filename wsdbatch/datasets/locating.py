@@ -5,12 +5,14 @@ from pathlib import Path
 
 from wsdbatch.datasets import documents
 from wsdbatch.datasets.formats import sentence_tables, vectors
+from wsdbatch.datasets.writing.recognising import is_tagged_output
 from wsdbatch.errors import FileFormatError
 from wsdbatch.files.reading import (
     choose_files,
     first_bytes,
     has_suffix,
 )
+from wsdbatch.files.records import TABLE_SUFFIXES
 from wsdbatch.files.xml import is_xml, starts_as_data
 
 _MARKUP_SUFFIXES = (".xml", ".pos")
@@ -18,14 +20,15 @@ _DOCUMENTATION = (".dtd", ".html", ".htm", ".bak", ".orig", "~")
 _KEY_SUFFIXES = (".key", ".gold.key.txt", ".key.txt")
 
 
-def find_data_files(
-    paths: Sequence[Path], leave_out: Path | None = None
-) -> tuple[list[Path], list[Path]]:
+def find_data_files(paths: Sequence[Path], to_tag: bool = False) -> tuple[list[Path], list[Path]]:
     """The files to read, and the others in the folders named."""
-    unwanted = leave_out and leave_out.resolve()
-    return choose_files(
-        paths, lambda files: _data_files([f for f in files if f.resolve() != unwanted])
-    )
+    return choose_files(paths, _untagged_files if to_tag else _data_files)
+
+
+def _untagged_files(in_folder: list[Path]) -> list[Path]:
+    """An earlier output is no part of the corpus that it lies beside."""
+    untagged = [file for file in in_folder if not is_tagged_output(file)]
+    return _data_files(untagged) or _data_files(in_folder)
 
 
 def _data_files(in_folder: list[Path]) -> list[Path]:
@@ -33,7 +36,7 @@ def _data_files(in_folder: list[Path]) -> list[Path]:
     marked_up = list(filter(_is_marked_up, in_folder))
     texts, tables = (
         [file for file in in_folder if has_suffix(file, suffixes)]
-        for suffixes in (documents.SUFFIXES, sentence_tables.SUFFIXES)
+        for suffixes in (documents.SUFFIXES, TABLE_SUFFIXES)
     )
     return marked_up or texts or tables
 

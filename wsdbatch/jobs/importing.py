@@ -41,7 +41,7 @@ class Import:
     sensemap: Path | None = None
     keymaps: Sequence[Path] = ()
     skip_unkeyed: bool = False
-    leave_out: Path | None = None  # the output of an earlier call, if it is in a folder named
+    to_tag: bool = False  # whether to pass over what `tag` has written in the folders
 
     @property
     def inventory_name(self) -> str:
@@ -55,7 +55,7 @@ class Import:
     @cached_property
     def found(self) -> tuple[list[Path], list[Path]]:
         """The files to read, and the others in the folders named."""
-        return find_data_files(self.paths, self.leave_out)
+        return find_data_files(self.paths, self.to_tag)
 
     @cached_property
     def _file_checksums(self) -> list[tuple[str, str]]:
@@ -83,7 +83,13 @@ def finish_import(service: Service, name: str, job_id: int) -> None:
 
 def _read(files: Import, lexicon: Lexicon) -> Dataset:
     options = files.encoding, files.sensemap, files.keymaps, files.skip_unkeyed
-    return read_dataset(files.paths, lexicon, files.keys, *options, not files.language)
+    return read_dataset(
+        files.found[0] if files.to_tag else files.paths,
+        lexicon,
+        files.keys,
+        *options,
+        not files.language,
+    )
 
 
 def _submit_corpus(service: Service, name: str, files: Import, lexicon: Lexicon) -> int:

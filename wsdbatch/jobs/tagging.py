@@ -40,6 +40,8 @@ def tag_files(
     following.finish(service, job_id)
     with service.engine.connect() as connection:
         run_id: int = connection.scalars(select(runs.c.id).filter_by(job_id=job_id)).one()
+    if not loading.ensure(service.engine, DATASET, name).details["instances"]:
+        notice(f"The text has no word that is in {lexicon.inventory.name}")
     notice(f"Run {run_id} of job {job_id} has the answers, for the data set {name}")
     return run_id
 

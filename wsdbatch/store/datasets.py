@@ -123,11 +123,7 @@ def present_parts_of_speech(
     connection: Connection, dataset: Resource, wanted: Sequence[str]
 ) -> list[str]:
     """Those wanted that the data set has, so runs on the same instances are described alike."""
-    if (
-        is_corpus(dataset.details)
-        and dataset.details["instances"]
-        and len(set(wanted)) == len(PARTS_OF_SPEECH)
-    ):
+    if is_corpus(dataset.details) and len(set(wanted)) == len(PARTS_OF_SPEECH):
         return list(PARTS_OF_SPEECH)  # a method may choose a reading that no word has first
     present = {pos for pos in wanted if instance_count(connection, dataset, [pos])}
     if not present:

@@ -12,12 +12,15 @@ from wsdbatch.text.instances import Reading, Tagged, Token
 
 SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 ACCENTS = "\u0300-\u036f"  # where they are written apart from their letters
-LETTER = rf"(?:[^\W_]|[{ACCENTS}{SOFT_HYPHEN}])"  # Markdown's underscores are no part of a word
+# Those, and the vowel signs of Arabic, Hebrew and the Indian scripts.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
+LETTER = rf"(?:[^\W_]|[{_MARKS}{SOFT_HYPHEN}])"  # Markdown's underscores are no part of a word
 APOSTROPHE = "['\N{RIGHT SINGLE QUOTATION MARK}]"
 HYPHEN = rf"[-{SOFT_HYPHEN}](?:[^\S\n]*\n[^\S\n]*)?"  # perhaps at the end of a line
 # On the web, or for mail. Punctuation at its end belongs to the sentence.
 ADDRESS = (
-    r"(?:(?:https?|ftp)://|www\.|[\w.+-]{1,64}@(?=\w)|(?:[\w-]{1,63}\.){1,4}(?:com|org|net|edu|gov)\b)"
+    r"(?:(?:https?|ftp)://|www\.|[\w.+-]{1,64}@(?=\w)|"
+    r"(?:[\w-]{1,63}\.){1,4}(?:(?:com|org|net|edu|gov|uk)\b|[a-z]{2,6}/))"
     r"(?:[^\s<>\"]*[^\s<>\".,;:!?')\]])?"
 )
 LEAST_PERCENT = 1  # that a reading is given, so that a method can still choose it
@@ -93,7 +96,8 @@ class Language(ABC):
 
     def whole_forms(self, compound: str) -> Sequence[str]:
         """What a compound may be as one word. Its hyphen may be there only to break a line."""
-        return ["".join(compound.split()), _HYPHEN.sub("", compound)]
+        is_repeated = re.match(r"re-\S", compound, re.IGNORECASE)  # `re-sign` is not `resign`
+        return ["".join(compound.split()), *([] if is_repeated else [_HYPHEN.sub("", compound)])]
 
     def tag_sentences(self, sentences: Sequence[Sequence[str]]) -> Tagging:
         tags = [tag for forms in sentences for tag in self.tags(forms)]
@@ -102,12 +106,12 @@ class Language(ABC):
     def analyse(
         self, forms: Sequence[str], tags: Sequence[str], margins: Sequence[Sequence[float]]
     ) -> Iterator[Analysis]:
-        """For each word of a sentence."""
+        """For each word of a sentence. Tags that only stand for a part of speech are not kept."""
         for form, tag in zip(forms, tags, strict=True):
             pos = pos_of_tag(tag)
             token = Token(form, self.lemma(form, pos), pos)
             is_target = pos != OTHER_POS and self.may_be_target(token.lemma)
-            yield token, tag, self.readings(form) if is_target else ()
+            yield token, "", self.readings(form) if is_target else ()
 
     def readings(self, form: str) -> tuple[Reading, ...]:
         """Those of a content word, whatever its context."""

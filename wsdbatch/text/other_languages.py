@@ -74,10 +74,11 @@ class OtherLanguage(Language):
         return log(frequency + 2) if is_meant else -1
 
     def is_form_of(self, form: str, lemma: str) -> bool:
-        """Simplemma knows one lemma for a form, and no new words. Most keep their stem, though."""
+        """Simplemma knows no new words, and takes many a verb's form for a noun. Stems stay."""
         stem = lemma[: max(len(lemma) - 2, _SHORTEST_STEM)]
         has_stem = as_lemma(form).startswith(stem) and len(form) <= len(lemma) + 3
-        return lemma in self._guesses(form) or (has_stem and "_" not in lemma)
+        is_other_word = self.knows(form.lower()) and not self._polysemy(lemma, "v")
+        return lemma in self._guesses(form) or (has_stem and "_" not in lemma and not is_other_word)
 
     def knows(self, form: str) -> bool:
         return super().knows(form) or bool(self._code and simplemma.is_known(form, self._code))

@@ -113,6 +113,7 @@ def _as_parsed(word: Tagged, node: Node, lexicon: Lexicon) -> Tagged:
     if pos in PARTS_OF_SPEECH and not lexicon.inventory.polysemy(lemma, pos):
         lemma = lexicon.language.lemma(lemma, pos)
     token = Token(form, lemma, pos)
-    readings = (Reading(token.word, 100),) if is_content(token, lexicon) else ()
+    is_name = pos == "n" and word.tag.startswith("NNP") and not word.readings  # of a person
+    readings = (Reading(token.word, 100),) if is_content(token, lexicon) and not is_name else ()
     tag = "RP" if relation == "compound:prt" else word.tag
     return word._replace(token=token, tag=tag, readings=readings)

@@ -25,7 +25,7 @@ def plain_sentences(text: str, lexicon: Lexicon) -> list[list[Tagged]]:
 def written_sentences(text: str, lexicon: Lexicon, offset: int = 0) -> Iterator[list[Written]]:
     for paragraph in _PARAGRAPH.finditer(text):
         words = written_words(paragraph[0], lexicon, offset + paragraph.start())
-        for span in sentence_spans([form for _, _, form in words], with_closers=True):
+        for span in sentence_spans([form for _, _, form in words], is_running_text=True):
             for first in range(span.start, span.stop, LONGEST_SENTENCE):
                 yield words[first : min(first + LONGEST_SENTENCE, span.stop)]
 

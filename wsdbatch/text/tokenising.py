@@ -16,6 +16,10 @@ from wsdbatch.text.lexicon import Lexicon
 _ENDS = frozenset(".!?")
 _CLOSERS = _ENDS | frozenset(")]”»")
 _ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|Dr|St|Prof|Sen|Rep|Gov|Gen|Co|Corp|Inc|vs|\w(\.\w)+")
+# A capital and no vowel, as in Mt and Sgt.
+_IN_RUNNING_TEXT = re.compile(
+    rf"{_ABBREVIATION.pattern}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{{1,2}}|Rev|Capt|Col|Fig|Sra"
+)
 
 
 @lru_cache(maxsize=2**17)
@@ -43,14 +47,17 @@ def instance_in_text(word: Word, text: str, lexicon: Lexicon) -> Instance:
     return Instance("", word, tuple(tokens), position)
 
 
-def sentence_spans(forms: Sequence[str], with_closers: bool = False) -> Iterator[range]:
-    """A sentence ends at `.`, `!` or `?`, unless that is the dot of a title or an initial."""
-    start = 0
+def sentence_spans(forms: Sequence[str], is_running_text: bool = False) -> Iterator[range]:
+    """A sentence ends at `.`, `!` or `?`, unless that is the dot of a title or an initial.
+
+    Running text has more such titles, and its quotes close after the full stop.
+    """
+    start, abbreviation = 0, _IN_RUNNING_TEXT if is_running_text else _ABBREVIATION
     for at in [at for at, form in enumerate(forms) if form in _ENDS]:
-        abbreviated = forms[at] == "." and at > 0 and _ABBREVIATION.fullmatch(forms[at - 1])
+        abbreviated = forms[at] == "." and at > 0 and abbreviation.fullmatch(forms[at - 1])
         if at >= start and not abbreviated:
             stop = at + 1
-            while with_closers and stop < len(forms) and _closes(forms, start, stop):
+            while is_running_text and stop < len(forms) and _closes(forms, start, stop):
                 stop += 1
             yield range(start, stop)
             start = stop

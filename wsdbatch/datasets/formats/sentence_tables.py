@@ -16,11 +16,10 @@ from wsdbatch.text.instances import Tagged
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.text.targets import join, joined_text, plain_sentences, with_phrases, written_words
 
-SUFFIXES = (".csv", ".tsv")
 COLUMNS = Columns(
     spellings={
         "text": "text sentence sentences context example",
-        "word": "word target targetword headword lemma",
+        "word": "word targetword headword lemma",
         "sense": "sense senselabel senseid sensekey label gold",
         "id": "id instance instanceid",
         "pos": "pos partofspeech",
@@ -104,7 +103,9 @@ def _place(
         raise FileFormatError(path, line, f"the row has no {'word' if cells['text'] else 'text'}")
     word = repr(cells["word"][:100])
     if not (matches := list(_matches(cells["word"], lemma, sentences, lexicon))):
-        raise FileFormatError(path, line, f"the word {word} is not in its sentence")
+        raise FileFormatError(
+            path, line, f"the word {word} is not in its sentence, in any known form"
+        )
     starts = {sentences[match.sentence][match.start].start: match for match in matches}
     if not (start := cells.get("start")):
         if len(starts) > 1:

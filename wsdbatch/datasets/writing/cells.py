@@ -19,6 +19,7 @@ _FUNCTION_TAGS = {
     "ADV": "WRB RB",
 }
 _UNIVERSAL = {tag: universal for universal, tags in _FUNCTION_TAGS.items() for tag in tags.split()}
+_ALREADY_UNIVERSAL = {*CONTENT_TAGS.values(), *_FUNCTION_TAGS, "PROPN", "PUNCT", "SCONJ", "X"}
 
 
 def one_line(text: str) -> str:
@@ -31,6 +32,8 @@ def one_word(text: str) -> str:
 
 
 def universal_tag(text: str, lemma: str, pos: str, tag: str) -> str:
+    if tag in _ALREADY_UNIVERSAL:
+        return tag
     if not any(map(str.isalnum, text)):
         return "PUNCT"
     if pos == "n" and tag.startswith("NNP") and text[:1].isupper():

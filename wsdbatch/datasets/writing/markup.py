@@ -33,6 +33,7 @@ def unified_lines(
                 first, last = sentence.words[token[0]], sentence.words[token[-1]]
                 text = _word(
                     sentence.text[first.start - sentence.start : last.end - sentence.start]
+                    or first.text
                 )
                 if first.sense:
                     id_ = sentence.ids.get(position, f"{sentence.id}.t{position:03}")

@@ -42,7 +42,7 @@ class TaggedSentence(NamedTuple):
     start: int
     text: str
     words: list[TaggedWord]
-    tags: list[str]  # of the Penn Treebank, where they are known
+    tags: list[str]  # Universal ones if the input had them, or else the Penn Treebank's, if any
     tokens: list[range]  # of words: an expression is one token
     ids: Mapping[int, str]  # by token, where the data set has its own
     conllu: Sequence[str]  # the lines that it was read from, if it was
@@ -65,6 +65,10 @@ class Annotator:
         for number, sentence in enumerate(analysed.sentences):
             chosen = [answers.get((number, position)) for position in range(len(sentence))]
             words, tags, tokens = self._words(sentence, chosen, passage.text, passage.start)
+            lines = passage.parsed[number].lines if passage.parsed else ()
+            rows = (line.split("\t") for line in lines if line.partition("\t")[0].isdecimal())
+            for at, (_, _, _, universal_tag, *_) in enumerate(rows):
+                tags[at] = tags[at] if universal_tag == "_" else universal_tag
             yield TaggedSentence(
                 passage.document,
                 passage.document_number,
@@ -75,7 +79,7 @@ class Annotator:
                 tags,
                 tokens,
                 {at: one.id for at, one in enumerate(chosen) if one and one.id},
-                passage.parsed[number].lines if passage.parsed else (),
+                lines,
             )
 
     def _words(
@@ -86,7 +90,7 @@ class Annotator:
         heads = {one.head for one in sentence}
         expression_of: dict[int | None, str] = {}  # by the start of its verb
         for tagged, answer in zip(sentence, chosen, strict=True):
-            start, stop, (_, lemma, pos), tag, _, parts, head = tagged
+            start, stop, (form, lemma, pos), tag, _, parts, head = tagged
             (lemma, pos), sense, confidence, _ = answer or ((lemma, pos), None, None, None)
             synset, supersense = self._meaning(lemma, pos, sense) if sense else (None, None)
             expression = expression_of.get(head)
@@ -96,13 +100,15 @@ class Annotator:
                 expression = expression_of[start] = lemma
                 lemma = lemma.partition("_")[0]
             tokens.append(range(len(words), len(words) + (len(parts) or 1)))
-            place = text[start:stop], offset + start, offset + stop
+            # A word of CoNLL-U may have no place of its own in the text, as `el` in `del`.
+            written = text[start:stop] or (lemma if parts else form)
+            place = written, offset + start, offset + stop
             words.append(
                 TaggedWord(*place, lemma, pos, sense, synset, supersense, confidence, expression)
             )
             tags.append(tag)
             for start, stop, lemma, pos, tag in parts[1:]:
-                place = text[start:stop], offset + start, offset + stop
+                place = text[start:stop] or lemma, offset + start, offset + stop
                 words.append(TaggedWord(*place, lemma, pos, expression=expression))
                 tags.append(tag)
         return words, tags, tokens

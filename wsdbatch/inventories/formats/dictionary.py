@@ -65,7 +65,10 @@ def _add_entries(path: Path, entries: dict[tuple[Word, str], _Entry], encoding: 
         entry = entries.setdefault((word, label), _Entry(at(path, line), headword, definition))
         sense = f"the sense {label!r} of {headword}"
         if definition and definition != entry.definition:
-            raise FileFormatError(path, line, f"{sense} is defined otherwise in {entry.place}")
+            advice = "" if headword == entry.headword else "; capitals do not tell headwords apart"
+            raise FileFormatError(
+                path, line, f"{sense} is defined otherwise in {entry.place}{advice}"
+            )
         if not (entry.definition or (example and "definition" not in cells)):
             raise FileFormatError(path, line, f"{sense} has no definition")
         if example:

@@ -67,7 +67,7 @@ def read_lemma_lists(
     # The files' order is not one of frequency, and in a benchmark's it may tell the right sense.
     senses.sort(key=lambda sense: sense[2])
     description = Description(
-        language=language or _stated_language(entries),
+        language=_language(entries, language),
         features=[*BORROWED_FEATURES, Feature.LINKS],
         borrows=True,
         has_own_synsets=False,
@@ -138,10 +138,12 @@ def _report_unknown(unknown: Sequence[_Entry], total: int) -> None:
     notice(f"Passed over {senses} of synsets that WordNet 3.0 lacks, the first in {at(path, line)}")
 
 
-def _stated_language(entries: Sequence[_Entry]) -> str:
+def _language(entries: Sequence[_Entry], given: str | None) -> str:
     stated = {language_code(entry.language) for entry in entries if entry.language}
     if len(stated) > 1:
         raise UsageError(f"the files are in {' and '.join(sorted(stated))}; import each by itself")
-    if not stated:
+    if given and stated - {given}:
+        raise UsageError(f"the file says that it is in {stated.pop()}, not in {given}")
+    if not (language := given or next(iter(stated), None)):
         raise UsageError("the file does not say which language it is in; add, say, --language es")
-    return stated.pop()
+    return language

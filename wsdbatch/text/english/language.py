@@ -143,6 +143,8 @@ class English(Language):
             return 1 + (word.pos == sentence[places[0]].token.pos)
         if stands_apart(places):  # SemCor seldom marks these, so they cannot be learnt from it
             return 1
+        if "._" in word.lemma and any(sentence[at].token.text == "." for at in places):
+            return 1  # nor these, and the dot of `Mt. Everest` leaves no doubt
         facts = features.facts_of(word, self._wordnet)
         if not facts.frequency and sentence[places[0]].token.pos == OTHER_POS and len(places) <= 3:
             return -1  # `on the table` and `the city` are seldom the idioms that they spell

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 from wsdbatch.inventories.base import Inventory
@@ -11,12 +12,29 @@ from wsdbatch.text.english.morphology import Morphology
 from wsdbatch.text.instances import Reading, Token
 from wsdbatch.text.language import Analysis, weighed
 
+_ARTICLES = ("a", "an", "the", "my", "your", "his", "its", "our", "their")
+_NOUN_AFTER_ARTICLE = ("MD", "IN", "RP", "RB")
 COMMON = 10  # times that WordNet counts a word
 _CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "n't": "not"}
 _AUXILIARIES = {"be": ("VBN", "VBG"), "have": ("VBN",), "do": ("VB", "VBP")}  # and what follows
 _BEFORE_MAIN_VERB = ("RB", "PRP")  # as in "did you not go"
 _NOT_CONTENT = ("not", "as", "so", "too")
 _NEVER_CONTENT = ("MD", "POS")  # tags of words that are no stop words
+
+
+def _is_after_article(before: str, tag: str, after: str) -> bool:
+    """As in `a can of soup` and `her will`, which the tagger knows only as function words."""
+    if tag == "MD":
+        return before.lower() in (*_ARTICLES, "her")
+    return before.lower() in _ARTICLES and after[:2] not in (
+        "NN",
+        "JJ",
+        "CD",
+        "VB",
+        "RB",
+        ":",
+        "DT",
+    )
 
 
 def in_full(form: str) -> str:
@@ -50,6 +68,12 @@ class Reader:
         around, lacks_verb = ["start", *tags, "end"], features.lacks_verb(tags)
         negated = {at - 1 for at, form in enumerate(forms) if form == "n't"}
         for at, (form, tag) in enumerate(zip(forms, tags, strict=True)):
+            if (
+                tag in _NOUN_AFTER_ARTICLE
+                and at
+                and _is_after_article(forms[at - 1], tag, around[at + 2])
+            ):
+                tag = "NN"
             token, readings, scores = self._scored(form, tag)
             if len(scores) > 1:
                 readings = _in_context(
@@ -123,12 +147,19 @@ class Reader:
             is_negated = token.lemma == "do" and forms[at + 1 : at + 2] == ["n't"]
             return is_negated or following in _AUXILIARIES[token.lemma]
         if token.text.istitle() and (of_name := features.of_name(forms, at, self.kind_of_name)):
-            # After a name that WordNet lacks, `May` or `Rose` is a surname.
-            is_surname = "name after unknown" in of_name and not any(
-                map(str.istitle, forms[at + 1 : at + 2])
-            )
-            return is_surname or features.score(of_name) > 0
+            return self._is_in_full_name(forms, at) or features.score(of_name) > 0
         return forms[at + 1 : at + 2] == ["n't"]  # as in ai n't and wo n't
+
+    def _is_in_full_name(self, forms: Sequence[str], at: int) -> bool:
+        """Two words with capitals, of which the first is a first name or is unknown to WordNet."""
+        first = (
+            at - 1
+            if at and forms[at - 1].istitle() and forms[at - 1].lower() not in self._stop_words
+            else at
+        )
+        run = list(takewhile(str.istitle, forms[first : first + 3]))
+        kind = self.kind_of_name(run[0])
+        return len(run) == 2 and (kind == "unknown" or "first name" in kind)
 
     def _in_inventory(self, readings: tuple[Reading, ...]) -> tuple[Reading, ...]:
         """A dictionary's noun `saw` is no target in `I saw it`, but its `glasses` is always one."""
