@@ -5,6 +5,7 @@ A data set is written out as plain text, and its instances are looked for in wha
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -80,7 +81,23 @@ def fit(lexicon: Lexicon) -> None:
     texts = [one for one in semcor if len(one.targets) > FULLY_TAGGED * len(one.text.split())]
     assert isinstance(lexicon.language, English)
     choices = [choice for plain in texts for choice in _choices(plain, lexicon, lexicon.language)]
+    for plain in _short_sentences(lexicon):
+        of_sentence = _choices(plain, lexicon, lexicon.language)
+        choices += [one for one in of_sentence if any(o.get("only verb") for o in one.options)]
     features.WEIGHTS.write_text(json.dumps(likeliest_weights(choices), indent=0) + "\n")
+
+
+def _short_sentences(lexicon: Lexicon) -> Iterator[PlainText]:
+    """WordNet's examples that are whole sentences. SemCor has few such as `The dog barks`."""
+    for synset in lexicon.inventory.all_synsets():
+        words = {Word(lemma.lower(), synset.pos) for lemma in synset.lemmas}
+        for text in (one for one in synset.examples if one[:1].isupper() and one[-1].isalpha()):
+            targets = {
+                range(*form.span()): Target("", "", word, 0, 0)
+                for form in re.finditer(r"\w+", text)
+                for word in sorted(words.intersection(lexicon.language.words(form[0])))
+            }
+            yield PlainText(f"{text}.", targets)
 
 
 def _choices(plain: PlainText, lexicon: Lexicon, language: English) -> Iterator[Choice]:

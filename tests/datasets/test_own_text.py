@@ -59,6 +59,7 @@ def found(paths, lexicon):
         ("She climbed Mt. Everest, says bbc.co.uk/news/bank", "climb.v mt._everest.n say.v"),
         ("Bill Carpenter re-signed Rose Baker.", "sign.v"),
         ("She wins", "win.v"),
+        ("A lamp shines in the window.", "lamp.n shine.v window.n"),
     ],
 )
 def test_content_words_and_expressions(lexicon, text, words):

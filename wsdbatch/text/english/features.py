@@ -1,7 +1,7 @@
 """What tells the right reading of a word, and whether words are an expression or a name.
 
 Each answer is a weighted sum of these features. `python -m benchmarks.readings fit` fits the
-weights, in `weights.json`, on SemCor.
+weights, in `weights.json`, on SemCor and WordNet's example sentences.
 """
 
 import json
