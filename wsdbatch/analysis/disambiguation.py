@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from wsdbatch.catalogue import local_copies
-from wsdbatch.catalogue.built_in import THESAURI, require_source_language
+from wsdbatch.catalogue.built_in import GRAPHS, THESAURI, require_source_language
 from wsdbatch.catalogue.default_method import Grid, method_to_use
 from wsdbatch.catalogue.offline import OfflineResources, lexicon_for
 from wsdbatch.common import settings
@@ -16,7 +16,7 @@ from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import require_needs
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.method import OfflineMethod
-from wsdbatch.methods.parameters import SOURCE, TRAINED, expand
+from wsdbatch.methods.parameters import GRAPH, SOURCE, TRAINED, expand
 from wsdbatch.methods.registry import runnable_class
 from wsdbatch.methods.workspace import Resources
 from wsdbatch.text.instances import Instance
@@ -41,7 +41,7 @@ def offline_method(method_name: str | None, grid: Grid, lexicon: Lexicon) -> Off
     cls = runnable_class(name)
     values, *others = expand(cls, grid)
     if (method := cls.of(**{**cls.defaults_for(lexicon.inventory), **values}).offline()) is None:
-        raise UsageError(f"{name} needs training; use `dataset import` and `submit`")
+        raise UsageError(f"{name} needs training or the workers; use `tag` or `submit`")
     if others:
         raise UsageError("each parameter takes one value here; for a sweep, use `submit`")
     require_needs(method.needs, name, lexicon.inventory)
@@ -50,14 +50,15 @@ def offline_method(method_name: str | None, grid: Grid, lexicon: Lexicon) -> Off
 
 @contextmanager
 def resources_for(method: OfflineMethod, lexicon: Lexicon) -> Iterator[Resources]:
-    """Services start only for a source of the user's own, or to fetch a trained model once."""
+    """Services start only for the user's own source or graph, or to fetch a trained model once."""
     named = method.resources.values()
     for namespace, name in named:
         if namespace == SOURCE:
             require_source_language(name, {}, lexicon.inventory)
         if namespace == TRAINED and not local_copies.find(name):
             _fetch_trained(name)
-    if not any(namespace == SOURCE and name not in THESAURI for namespace, name in named):
+    built_in = {SOURCE: THESAURI.keys(), GRAPH: GRAPHS.keys()}
+    if all(name in built_in[kind] for kind, name in named if kind in built_in):
         yield OfflineResources(lexicon)
         return
     from wsdbatch.catalogue import loading  # slow to import

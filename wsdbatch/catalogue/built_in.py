@@ -1,4 +1,4 @@
-"""The data sets and thesauri that load by name."""
+"""The data sets, thesauri and graphs that load by name."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -10,6 +10,8 @@ from wsdbatch.datasets.reading import read_dataset
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.downloads.remote_files import fetch
 from wsdbatch.errors import UsageError
+from wsdbatch.graphs.edges import Edges
+from wsdbatch.graphs.reading import read_syntagnet
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.keymaps import RETIRED_KEYS
 from wsdbatch.inventories.language_codes import ENGLISH
@@ -60,6 +62,14 @@ def _moby() -> list[Entry]:
     return read_thesaurus([fetch("moby/words.txt.gz", "moby/words.txt", "moby/mthesaur.txt")])
 
 
+def _syntagnet(wordnet: Lexicon) -> Edges:
+    notice(
+        "SyntagNet is by Maru, Scozzafava, Martelli and Navigli (2019), "
+        "for non-commercial use only (CC BY-NC-SA 4.0)"
+    )
+    return read_syntagnet(fetch("syntagnet/collocations.yaml"), wordnet)
+
+
 _UNIFIED = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015", "ALL")
 # Those that are not in WordNet 3.0's senses, with their inventories.
 INVENTORY_OF = {
@@ -83,6 +93,7 @@ DATASETS: dict[str, Callable[[Lexicon], Dataset]] = {
 # No setting may be chosen on these, so a method never learns from one unless it is told to.
 TEST_SETS = set(DATASETS) - {"semcor", "semcor-sample", *TRAINING_SETS.values()}
 THESAURI: dict[str, Callable[[], Iterable[Entry]]] = {"lin": _lin, "moby": _moby}
+GRAPHS = {"syntagnet": _syntagnet}  # between the synsets of WordNet 3.0
 
 
 def require_source_language(name: str, details: Mapping[str, Any], inventory: Inventory) -> None:

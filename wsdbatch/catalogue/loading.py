@@ -13,15 +13,18 @@ from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.graphs.reading import read_edges
+from wsdbatch.inventories.base import Feature, require_needs
 from wsdbatch.inventories.language_codes import language_code
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
 from wsdbatch.inventories.reading import read_inventory
-from wsdbatch.methods.parameters import DATASET, MODEL, SOURCE, TRAINED
+from wsdbatch.methods.parameters import DATASET, GRAPH, MODEL, OWN_GRAPHS, SOURCE, TRAINED
 from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources, trained
 from wsdbatch.store.database import lock
 from wsdbatch.store.datasets import has_own_labels, inventory_of, save_dataset
 from wsdbatch.store.encoders import save_encoder
+from wsdbatch.store.graphs import save_edges
 from wsdbatch.store.inventories import INVENTORY, hold_inventory, load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.spaces import save_space
@@ -33,6 +36,7 @@ from wsdbatch.thesauri.thesaurus import Entry
 BUILT_IN: dict[str, Collection[str]] = {
     DATASET: built_in.DATASETS,
     SOURCE: built_in.THESAURI,
+    GRAPH: built_in.GRAPHS,
     MODEL: (),
     TRAINED: (),
     INVENTORY: INVENTORIES,
@@ -59,14 +63,16 @@ def check_name(engine: Engine, namespace: str, name: str) -> None:
     with engine.connect() as connection:
         stored = [resource.name for resource in resources.listed(connection, namespace)]
     if name.lower() not in (known := sorted({*stored, *BUILT_IN[namespace]})):
-        raise UnknownNameError(namespace, name, known)
+        raise UnknownNameError(
+            namespace, name, [*OWN_GRAPHS, *known] if namespace == GRAPH else known
+        )
 
 
 def check_new_name(engine: Engine, kind: str, name: str) -> None:
     """Refuse a name that cannot be given, before any file is read."""
     namespace = resources.NAMESPACES[kind]
     # Built-in names always mean the same data, or scores under them could not be trusted.
-    if name.lower() in BUILT_IN[namespace]:
+    if name.lower() in BUILT_IN[namespace] or (namespace == GRAPH and name.lower() in OWN_GRAPHS):
         raise UsageError(f"{name!r} is the name of a built-in {namespace}; choose another")
     with engine.connect() as connection:
         resources.check_new_name(connection, kind, name)
@@ -90,12 +96,18 @@ def ensure(engine: Engine, namespace: str, name: str) -> Resource:
 
 
 def ensure_suitable(engine: Engine, namespace: str, name: str, lexicon: Lexicon) -> Resource:
-    """The same, unless it is a source whose words are in another language than the lexicon's."""
+    """The same, unless it is a source in another language, or a graph of other synsets."""
     if namespace == SOURCE:
         with engine.connect() as connection:
             stored = resources.find(connection, SOURCE, name)
         built_in.require_source_language(name, stored.details if stored else {}, lexicon.inventory)
-    return ensure(engine, namespace, name)
+    resource = ensure(engine, namespace, name)
+    if namespace == GRAPH and resource.details["inventory_checksum"] != lexicon.checksum:
+        if resource.details["inventory_checksum"] != lexicon.base.checksum:
+            theirs, ours = resource.details["inventory"], lexicon.inventory.name
+            raise UsageError(f"{name} was imported for another inventory ({theirs}) than {ours}")
+        require_needs({Feature.LINKS}, f"the graph {name}", lexicon.inventory)
+    return resource
 
 
 def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
@@ -106,6 +118,9 @@ def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
             connection.engine, built_in.INVENTORY_OF.get(name, DEFAULT_INVENTORY)
         )
         _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
+    elif namespace == GRAPH:
+        wordnet = ensure_lexicon(connection.engine)
+        save_edges(connection, name, built_in.GRAPHS[name](wordnet), wordnet)
     else:
         _add_thesaurus(connection, name, built_in.THESAURI[name])
 
@@ -172,6 +187,18 @@ def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entr
     check_new_name(engine, "thesaurus", name)
     with engine.begin() as connection:
         _add_thesaurus(connection, name, read)
+
+
+def import_graph(
+    engine: Engine, name: str, paths: Sequence[Path], inventory: str, encoding: str
+) -> None:
+    check_new_name(engine, GRAPH, name)
+    if "+" in name:
+        raise UsageError("a graph's name can have no +, which joins graphs")
+    lexicon = ensure_lexicon(engine, inventory)
+    edges = read_edges(paths, lexicon, encoding)
+    with engine.begin() as connection:
+        save_edges(connection, name, edges, lexicon)
 
 
 def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> None:

@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from wsdbatch.catalogue import local_copies
-from wsdbatch.catalogue.built_in import THESAURI
+from wsdbatch.catalogue.built_in import GRAPHS, THESAURI
 from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon, chosen_inventory
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.encoders.spans import Encoder, Span, Vectors
 from wsdbatch.errors import UnknownNameError, UsageError
+from wsdbatch.files.derived import derived
+from wsdbatch.graphs.edges import Edges
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
 from wsdbatch.spaces.space import WordSpace
@@ -74,6 +76,11 @@ class OfflineResources:
             raise UnknownNameError("source", name, known)
         return self._sources.get(name) or _built_in(name)
 
+    def edges(self, name: str) -> Edges:
+        if name not in GRAPHS:
+            raise UnknownNameError("graph", name, GRAPHS)
+        return _built_in_edges(name, self.lexicon)
+
     def encoder(self, name: str, dtype: str) -> Encoder:
         return _encoder(name, dtype)
 
@@ -110,6 +117,13 @@ class MemoryEncoder:
 
 
 _encoder = cache(MemoryEncoder)
+
+
+@cache
+def _built_in_edges(name: str, lexicon: Lexicon) -> Edges:
+    wordnet = lexicon.base
+    edges = Edges(*derived(wordnet.folder, name, lambda: vars(GRAPHS[name](wordnet)).values()))
+    return edges if lexicon is wordnet else edges.carried_over(lexicon.inventory)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Listing and removing, which are alike for data sets, thesauri and word spaces."""
+"""Listing and removing, which are alike for every kind of resource."""
 
 import typer
 
@@ -9,6 +9,7 @@ COLUMNS = {
     "inventory": ["language", "words", "senses", "has"],
     "dataset": ["instances", "words", "unreachable_keys", "unreachable_instances"],
     "thesaurus": ["words", "pairs"],
+    "graph": ["edges", "inventory"],
     "space": ["words", "dimensions", "cells", "recipe"],
 }
 

@@ -1,11 +1,20 @@
-"""Commands for what methods draw on: thesauri and word spaces."""
+"""Commands for what methods draw on: thesauri, word spaces and graphs."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wsdbatch.cli.options import CORPUS_HELP, Encoding, Language, Name, Paths, file_argument, group
+from wsdbatch.cli.options import (
+    CORPUS_HELP,
+    Encoding,
+    InventoryName,
+    Language,
+    Name,
+    Paths,
+    file_argument,
+    group,
+)
 from wsdbatch.cli.output import Format, FormatOption
 from wsdbatch.cli.resources import add_list_and_remove, show_resources
 from wsdbatch.common.progress import bar, notice
@@ -17,6 +26,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 app.add_typer(thesauri := group("Import, build, list and remove thesauri."), name="thesaurus")
 app.add_typer(spaces := group("Build, import, list and remove word spaces."), name="space")
+app.add_typer(graphs := group("Import, list and remove edges for ppr."), name="graph")
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return once the text is uploaded")]
 
@@ -115,6 +125,24 @@ def space_import(
     show_resources("space", form, only=name)
 
 
+@graphs.command("import")
+def graph_import(
+    name: Name,
+    paths: Paths,
+    inventory: InventoryName = None,
+    encoding: Encoding = UTF8,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Store edges from a table with two senses a row, and perhaps a weight."""
+    from wsdbatch.catalogue.inventories import chosen_inventory
+    from wsdbatch.catalogue.loading import import_graph
+    from wsdbatch.services.connection import connect
+
+    files = files_in(paths)
+    import_graph(connect().engine, name, files, chosen_inventory(inventory, None), encoding)
+    show_resources("graph", form, only=name)
+
+
 def _follow(service: "Service", job_id: int, detach: bool) -> None:
     from wsdbatch.jobs import following
 
@@ -125,3 +153,4 @@ def _follow(service: "Service", job_id: int, detach: bool) -> None:
 
 add_list_and_remove(thesauri, "thesaurus")
 add_list_and_remove(spaces, "space")
+add_list_and_remove(graphs, "graph")

@@ -143,6 +143,12 @@ class Inventory(ABC):
         """Its lemmas in the inventory's own language. A borrowed synset lists the English ones."""
         return self.synset(synset).lemmas
 
+    def synset_count(self, synset: int) -> int:
+        """How often it is tagged, under any of its lemmas."""
+        found = self.synset(synset)
+        words = {Word(lemma.lower(), found.pos) for lemma in found.lemmas}
+        return sum(one.frequency for w in words for one in self.senses(w) if one.synset == synset)
+
     def synset_name(self, synset: int) -> str:
         """How users know the synset."""
         return str(synset)

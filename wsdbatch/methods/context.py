@@ -17,11 +17,13 @@ def context_words(instance: Instance, lexicon: Lexicon, reach: int, window: int)
     return list(dict.fromkeys(left + right))
 
 
-def distances(instance: Instance, lexicon: Lexicon, reach: int, window: int) -> dict[str, int]:
-    """The lemmas of the same words, with how many content words away each comes nearest."""
+def word_distances(
+    instance: Instance, lexicon: Lexicon, reach: int, window: int
+) -> dict[Word, int]:
+    """The same words, with how many content words away each comes nearest."""
     left, right = _sides(instance, lexicon, reach, window)
     farthest_first = sorted([*enumerate(left[::-1], 1), *enumerate(right, 1)], reverse=True)
-    return {word.lemma: distance for distance, word in farthest_first}
+    return {word: distance for distance, word in farthest_first}
 
 
 def _sides(

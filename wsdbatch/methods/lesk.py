@@ -9,7 +9,7 @@ from scipy.special import softmax
 from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Evidence, Reason, Resources, Untrained
-from wsdbatch.methods.context import context_words, distances
+from wsdbatch.methods.context import context_words, word_distances
 from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.parameters import NONE, parameter
 from wsdbatch.methods.priors import PRIOR_USES, WEIGHTS, prior_terms
@@ -119,6 +119,7 @@ class Lesk(SimilarityMethod):
         """A dictionary lacks the context's words, so each is matched with the definitions."""
         from wsdbatch.similarity.definitions import fits  # numba is slow to import
 
-        near = distances(instance, lexicon, self.sentences, self.window)
+        words = word_distances(instance, lexicon, self.sentences, self.window)
+        near = {word.lemma: min(d for w, d in words.items() if w[0] == word[0]) for word in words}
         senses = lexicon.inventory.senses(instance.phrase)
         return list(near), fits(senses, list(near), lexicon) / np.array(list(near.values()))

@@ -10,7 +10,9 @@ from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
 from wsdbatch.methods.parameters import (
     DATASET,
+    GRAPH,
     NONE,
+    OWN_GRAPHS,
     RUNS,
     joined_names,
     parameter,
@@ -104,8 +106,10 @@ class Method(ABC):
         for name, declared in parameters_of(self).items():
             value, namespace = getattr(self, name), declared.names
             if namespace and namespace != RUNS and not (declared.optional and value == NONE):
-                named = joined_names(name, value) if namespace == DATASET else {name: value}
-                found |= {use: (namespace, one) for use, one in named.items()}
+                joins = namespace in (DATASET, GRAPH)
+                for use, one in (joined_names(name, value) if joins else {name: value}).items():
+                    if not (namespace == GRAPH and one in OWN_GRAPHS):
+                        found[use] = namespace, one
         return found
 
     @property

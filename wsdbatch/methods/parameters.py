@@ -16,7 +16,13 @@ MAX_NUMBER = 10**9
 
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE, MODEL = "data set", "source", "model"
-TRAINED = "trained model"
+TRAINED, GRAPH = "trained model", "graph"
+# The graphs that every inventory gives by itself, and which are therefore no resources.
+OWN_GRAPHS = {
+    "wordnet": ("relations", "glosses"),
+    "relations": ("relations",),
+    "glosses": ("glosses",),
+}
 RUNS = "runs"  # their ids or names, joined by +; a worker is given ids
 NONE, ALL = "none", "all"
 MOST_JOINED = 20  # data sets

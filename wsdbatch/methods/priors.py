@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 PRIOR_USES = "sense frequencies", "sense order"
 LEAST_SHARE = 0.01  # so that a share of zero has a logarithm
 UNSEEN_COUNT = 0.2  # and likewise a frequency
-# Those of `lesk prior=wordnet`, as `python -m benchmarks.lesk_prior` fits them.
+# Those of `lesk prior=wordnet`, as `python -m benchmarks.priors lesk` fits them.
 WEIGHTS = {
     "context words": 0.95,
     "links": -0.36,  # a richly linked sense overlaps with any context

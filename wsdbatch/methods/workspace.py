@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from numpy.typing import NDArray
 
 from wsdbatch.encoders.spans import Encoder
+from wsdbatch.graphs.edges import Edges
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.evidence import Answer
 from wsdbatch.similarity.measures import Measure, WordMeasure
@@ -32,6 +33,9 @@ class Resources(Protocol):
         """The best of a measure over two words' senses, behind the same cache."""
 
     def source(self, name: str) -> Thesaurus | WordSpace: ...
+
+    def edges(self, name: str) -> Edges:
+        """Those of a named graph, between the synsets of the lexicon's inventory."""
 
     def encoder(self, name: str, dtype: str) -> Encoder: ...
 

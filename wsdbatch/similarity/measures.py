@@ -15,6 +15,7 @@ from wsdbatch.inventories.words import Word
 from wsdbatch.text.lexicon import Lexicon
 
 Matrix = NDArray[np.floating[Any]]
+Synsets = Sequence[int] | NDArray[np.integer[Any]]
 Measure = Callable[[Sequence[int], Sequence[int]], Matrix]
 """Scores each synset of one list (the rows) against each of another (the columns)."""
 WordMeasure = Callable[[Sequence[Word], Sequence[Word]], Matrix]
@@ -55,11 +56,13 @@ def load_measure(lexicon: Lexicon, name: str) -> Measure:
     return lesk.GlossOverlap(glosses.GlossTable(*table))
 
 
-def score_pairs(measure: Measure, firsts: Sequence[int], seconds: Sequence[int]) -> Matrix:
+def score_pairs(measure: Measure, firsts: Synsets, seconds: Synsets) -> Matrix:
     """The score of each first synset with its second."""
     if at_once := getattr(measure, "pairs", None):
         return np.asarray(at_once(firsts, seconds))
-    return np.array([measure([a], [b])[0, 0] for a, b in zip(firsts, seconds, strict=True)])
+    return np.array(
+        [measure([int(a)], [int(b)])[0, 0] for a, b in zip(firsts, seconds, strict=True)]
+    )
 
 
 def shared_words(measure: Measure, first: int, second: int) -> list[str]:

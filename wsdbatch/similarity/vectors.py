@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from wsdbatch.common.arrays import pack_words, unpack_words
@@ -75,15 +75,17 @@ class GlossVector:
         self._vocabulary_size = int(bags.words.max(initial=0)) + 1
 
     def __call__(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
-        synsets, starts, words, weights, _ = self._bags
-        at_rows, at_columns = (
-            synsets.searchsorted(np.asarray(s, np.int32)) for s in (rows, columns)
-        )
-        return _dot_products(at_rows, at_columns, starts, words, weights, self._vocabulary_size)
+        at_rows, at_columns = self._places(rows), self._places(columns)
+        pairs = at_rows.repeat(len(at_columns)), np.tile(at_columns, len(at_rows))
+        return self._scores(*pairs).reshape(len(at_rows), len(at_columns))
+
+    def pairs(self, firsts: ArrayLike, seconds: ArrayLike) -> Floats:
+        """The score of each first synset with its second."""
+        return self._scores(self._places(firsts), self._places(seconds))
 
     def bags(self, synsets: Sequence[int]) -> sparse.csr_array:
         """A row for each."""
-        return self._matrix[self._bags.synsets.searchsorted(np.asarray(synsets, np.int32))]
+        return self._matrix[self._places(synsets)]
 
     def shared_words(self, first: int, second: int) -> list[str]:
         """The words of both bags, those that add most to the score first."""
@@ -96,6 +98,14 @@ class GlossVector:
         order = np.argsort(-weights[first_bag][here] * weights[second_bag][there])
         return [self._words[word] for word in shared[order]]
 
+    def _places(self, synsets: ArrayLike) -> NDArray[np.intp]:
+        return self._bags.synsets.searchsorted(np.asarray(synsets, np.int32))
+
+    def _scores(self, firsts: NDArray[np.intp], seconds: NDArray[np.intp]) -> Floats:
+        _, starts, words, weights, _ = self._bags
+        unsigned = starts.view(np.uint32), words.view(np.uint32)
+        return _dot_products(firsts, seconds, *unsigned, weights, self._vocabulary_size)
+
     @cached_property
     def _matrix(self) -> sparse.csr_array:
         return sparse.csr_array((self._bags.weights, self._bags.words, self._bags.starts))
@@ -107,22 +117,23 @@ class GlossVector:
 
 @njit(cache=True, nogil=True)
 def _dot_products(
-    rows: NDArray[np.intp],
-    columns: NDArray[np.intp],
-    starts: Integers,
-    words: Integers,
+    firsts: NDArray[np.intp],
+    seconds: NDArray[np.intp],
+    starts: NDArray[np.uint32],
+    words: NDArray[np.uint32],
     weights: Floats,
     vocabulary_size: int,
 ) -> Floats:
-    scores = np.empty((len(rows), len(columns)), np.float32)
-    spread = np.zeros(vocabulary_size, np.float32)
-    for r, row in enumerate(rows):
-        bag = slice(starts[row], starts[row + 1])
-        spread[words[bag]] = weights[bag]
-        for c, column in enumerate(columns):
-            total = np.float32(0)
-            for at in range(starts[column], starts[column + 1]):
-                total += spread[words[at]] * weights[at]
-            scores[r, c] = total
-        spread[words[bag]] = 0
+    scores = np.empty(len(firsts), np.float32)
+    spread = np.zeros(vocabulary_size, np.float32)  # the first bag, which is seldom a new one
+    for pair, (first, second) in enumerate(zip(firsts, seconds)):  # noqa: B905 (numba has no strict)
+        if not pair or first != firsts[pair - 1]:
+            for at in range(starts[firsts[pair - 1]], starts[firsts[pair - 1] + 1]):
+                spread[words[at]] = 0
+            for at in range(starts[first], starts[first + 1]):
+                spread[words[at]] = weights[at]
+        total = np.float32(0)
+        for at in range(starts[second], starts[second + 1]):
+            total += spread[words[at]] * weights[at]
+        scores[pair] = total
     return scores

@@ -15,6 +15,7 @@ NAMESPACES = {
     "dataset": "data set",
     "thesaurus": "source",
     "space": "source",
+    "graph": "graph",
     "model": "model",
     "trained": "trained model",
 }

@@ -9,8 +9,9 @@ from sqlalchemy import Engine
 
 from wsdbatch.catalogue import local_copies
 from wsdbatch.errors import WsdError
+from wsdbatch.graphs.edges import Edges
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.methods.parameters import MODEL, SOURCE, TRAINED
+from wsdbatch.methods.parameters import GRAPH, MODEL, SOURCE, TRAINED
 from wsdbatch.queue.watchdog import Watchdog
 from wsdbatch.similarity.measures import (
     GLOSS_MEASURES,
@@ -25,6 +26,7 @@ from wsdbatch.store.artifacts import ArtifactName
 from wsdbatch.store.datasets import inventory_of, load_label_map
 from wsdbatch.store.encoders import StoredEncoder, encoder_folder
 from wsdbatch.store.files import fetch_files
+from wsdbatch.store.graphs import load_edges
 from wsdbatch.store.inventories import INVENTORY, load_lexicon
 from wsdbatch.store.resources import Resource
 from wsdbatch.store.similarities import SimilarityCache
@@ -93,6 +95,11 @@ class StoredResources:
         source = self.resource(SOURCE, name)
         return _open_source(self.engine, source.id, source.kind, source.checksum)
 
+    def edges(self, name: str) -> Edges:
+        graph = self.resource(GRAPH, name)
+        is_own = graph.details["inventory_checksum"] == self.lexicon.checksum
+        return _open_edges(self.engine, graph.id, graph.checksum, None if is_own else self.lexicon)
+
     def encoder(self, name: str, dtype: str) -> StoredEncoder:
         return self._encoder(name, dtype)
 
@@ -147,6 +154,13 @@ class _VectorOwner:
             with self._engine.begin() as connection:
                 artifacts.link(connection, unlinked, self._run_ids)
             self._linked |= unlinked
+
+
+@lru_cache(maxsize=SOURCES_KEPT)
+def _open_edges(engine: Engine, graph_id: int, checksum: str, linked: Lexicon | None) -> Edges:
+    with engine.connect() as connection:
+        edges = load_edges(connection, graph_id, checksum)
+    return edges.carried_over(linked.inventory) if linked else edges
 
 
 @lru_cache(maxsize=SOURCES_KEPT)

@@ -81,6 +81,7 @@ class RunWorkspace:
         self._run, self._shared, self._lease = run, shared, lease
         self.measure, self.word_measure = shared.measure, shared.word_measure
         self.source, self.encoder, self.progress = shared.source, shared.encoder, shared.progress
+        self.edges = shared.edges
         self.model_folder, self.trained_folder = shared.model_folder, shared.trained_folder
         self._artifact = cache(self._open_artifact)
 

@@ -1,0 +1,1 @@
+"""Graphs over synsets: their edges, and Personalised PageRank on them."""
