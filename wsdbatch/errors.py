@@ -35,6 +35,10 @@ class DownloadError(WsdError):
     """Data or programs are not on this machine, and could not be fetched."""
 
 
+class StopRun(WsdError):  # noqa: N818 (users see this name)
+    """Raised by a method whose trouble lies in no instance. Its run fails at once."""
+
+
 class TryLater(Exception):  # noqa: N818 (it is no error)
     """Raised by work that cannot go on yet. Its job pauses, and no attempt is used up."""
 

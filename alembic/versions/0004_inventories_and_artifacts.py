@@ -89,6 +89,14 @@ create table passage_answers (
 )
 """
 
+CALLS = """
+create table run_usage (
+    run_id integer references runs on delete cascade, what text, amount bigint not null,
+    primary key (run_id, what)
+);
+create table rate_limits (name text primary key, free_at timestamptz not null)
+"""
+
 NAMES = """
 alter table runs add name text;
 update runs set name = method where signed ? 'answers';
@@ -199,7 +207,7 @@ def upgrade() -> None:
             _run(f"alter table {table} drop constraint {table}_pkey")
             _run(f"alter table {table} add primary key (inventory, {primary_key})")
     _move_inventory_files()
-    for script in DOCUMENTS, ANSWERS, CORPORA, QUEUE, ARTIFACTS, NAMES:
+    for script in DOCUMENTS, ANSWERS, CORPORA, QUEUE, ARTIFACTS, CALLS, NAMES:
         _run(script)
     op.get_bind().execute(sa.text(FILL_SUPERSENSES), {"names": list(SUPERSENSES)})
     _link_models_to_their_runs()

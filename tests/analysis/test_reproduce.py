@@ -17,6 +17,8 @@ def test_the_lvq_paper(wsd, mirror, tmp_path):
     assert figure(figures, "2: recall", "most frequent sense") == 0.476
     assert figure(figures, "2: recall", "the paper's recipe") == 0.460
     assert figure(figures, "2: recall", "default settings") == 0.699
+    assert figure(figures, "2: recall", "counter-propagation").expected > 0.66
+    assert figure(figures, "2: recall", "Fuzzy ARTMAP").expected > 0.64
     assert figure(figures, "adds", "the paper's recipe", "semcor=off wordnet=off") == 0.496
     assert figure(figures, "adds", "default settings, SemCor and WordNet only") == 0.454
     assert (tmp_path / "lvq-figure-2.png").read_bytes().startswith(b"\x89PNG")

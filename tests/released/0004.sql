@@ -680,6 +680,25 @@ CREATE TABLE public.lemmas (
     pos text NOT NULL,
     inventory text NOT NULL
 );
+CREATE TABLE public.run_usage (
+    run_id integer NOT NULL,
+    what text NOT NULL,
+    amount bigint NOT NULL
+);
+CREATE VIEW public.llm_usage AS
+ SELECT runs.job_id,
+    runs.id AS run_id,
+    (runs.params ->> 'model'::text) AS model,
+    used.calls,
+    used.prompt_tokens,
+    used.completion_tokens
+   FROM public.runs,
+    LATERAL ( SELECT (COALESCE(sum(run_usage.amount) FILTER (WHERE (run_usage.what = 'calls'::text)), (0)::numeric))::bigint AS calls,
+            (COALESCE(sum(run_usage.amount) FILTER (WHERE (run_usage.what = 'prompt_tokens'::text)), (0)::numeric))::bigint AS prompt_tokens,
+            (COALESCE(sum(run_usage.amount) FILTER (WHERE (run_usage.what = 'completion_tokens'::text)), (0)::numeric))::bigint AS completion_tokens
+           FROM public.run_usage
+          WHERE (run_usage.run_id = runs.id)) used
+  WHERE (runs.method = 'llm'::text);
 CREATE VIEW public.polysemy_scores AS
  SELECT runs.id AS run_id,
     counts.polysemy,
@@ -822,6 +841,10 @@ CREATE VIEW public.pos_scores AS
                           WHERE (passage_answers.run_id = runs.id)) covered
                   WHERE true
                   GROUP BY covered.pos) grouped) counts;
+CREATE TABLE public.rate_limits (
+    name text NOT NULL,
+    free_at timestamp with time zone NOT NULL
+);
 CREATE TABLE public.resource_files (
     resource_id integer NOT NULL,
     name text NOT NULL,
@@ -1430,9 +1453,9 @@ COPY public.chunks (job_id, stage, start, stop, state, attempts, token, holder, 
 3	0	0	5	done	1	\N	6aa63623-dd3c-4835-bbed-62b6fa208966	2026-12-31 17:40:39.716077+00	\N	6	\N	{2}	0	0	f
 3	1	0	5	done	1	\N	0c20b0f5-73be-4d80-9563-21ef71626f12	2026-12-31 17:40:39.755481+00	\N	7	\N	{2}	0	0	f
 4	0	0	5	queued	0	\N	\N	\N	\N	8	\N	{3}	0	0	f
-5	0	0	1	done	1	\N	a06e1242-3e94-4db5-ac79-8a698f9844dc	2027-01-02 06:41:27.002845+00	\N	9	\N	{}	0	0	f
-5	1	0	1	done	1	\N	31568ea6-0ec4-43d7-a3d4-3b3c3e268a67	2027-01-02 06:41:27.774453+00	\N	10	\N	{}	0	0	f
-6	0	0	1	done	1	\N	3b86709e-e536-4bb8-a21a-f2b008d25540	2027-01-02 06:41:28.06817+00	\N	11	\N	{4}	0	0	f
+5	0	0	1	done	1	\N	54e27952-cc1d-4b68-973b-245b11aed825	2027-01-02 07:52:43.739127+00	\N	9	\N	{}	0	0	f
+5	1	0	1	done	1	\N	684f009e-485b-43c0-a9bc-9411d20dfcf4	2027-01-02 07:52:44.340073+00	\N	10	\N	{}	0	0	f
+6	0	0	1	done	1	\N	57ad134e-2323-4bf6-8d4e-c4bb8b827a61	2027-01-02 07:52:44.50867+00	\N	11	\N	{4}	0	0	f
 \.
 COPY public.datasets (dataset_id, style, labels, groups, inventory) FROM stdin;
 2	unified	{}	{}	wn30
@@ -1463,8 +1486,8 @@ COPY public.jobs (id, title, needs, state, stage, created_at, served_at, finishe
 2	tiny first-sense	first-sense 1.1	done	0	2026-12-31 17:40:07.119683+00	2026-12-31 17:40:07.439243+00	2026-12-31 17:40:07.471302+00	\N	\N
 3	tiny most-frequent folds=2	most-frequent 1.1	done	1	2026-12-31 17:40:09.446353+00	2026-12-31 17:40:09.755481+00	2026-12-31 17:40:09.771396+00	\N	\N
 4	tiny random	random 1.1 numpy-2.4.6 scipy-1.17.1	queued	0	2026-12-31 17:40:12.356892+00	\N	\N	\N	\N
-5	dataset import dogs	build 2	done	1	2027-01-02 06:40:56.428608+00	2027-01-02 06:40:57.774453+00	2027-01-02 06:40:57.781595+00	\N	\N
-6	dogs first-sense	first-sense 1.1 numpy-2.4.6 scipy-1.17.1	done	0	2027-01-02 06:40:58.031566+00	2027-01-02 06:40:58.06817+00	2027-01-02 06:40:58.087475+00	\N	\N
+5	dataset import dogs	build 2	done	1	2027-01-02 07:52:13.481169+00	2027-01-02 07:52:14.340073+00	2027-01-02 07:52:14.343212+00	\N	\N
+6	dogs first-sense	first-sense 1.1 numpy-2.4.6 scipy-1.17.1	done	0	2027-01-02 07:52:14.486641+00	2027-01-02 07:52:14.50867+00	2027-01-02 07:52:14.519034+00	\N	\N
 \.
 COPY public.lemmas (lemma, pos, inventory) FROM stdin;
 \.
@@ -1478,6 +1501,8 @@ COPY public.places (dataset_id, instance, document, start, stop, text) FROM stdi
 6	0	story.txt	5	9	bark
 6	1	story.txt	0	4	Dogs
 \.
+COPY public.rate_limits (name, free_at) FROM stdin;
+\.
 COPY public.resource_files (resource_id, name, part, content) FROM stdin;
 \.
 COPY public.resources (id, kind, namespace, name, checksum, details) FROM stdin;
@@ -1489,6 +1514,8 @@ COPY public.resources (id, kind, namespace, name, checksum, details) FROM stdin;
 \.
 COPY public.run_artifacts (run_id, artifact_id) FROM stdin;
 2	1
+\.
+COPY public.run_usage (run_id, what, amount) FROM stdin;
 \.
 COPY public.runs (id, job_id, dataset_id, pos, total, method, params, uses, signature, signed, reused, inventory, name) FROM stdin;
 1	2	2	{n,v}	5	first-sense	{"backoff": "none"}	{"sense order"}	f53ef44a0ac9bc1b445acf82fa79c9efe369457f7409c1be51567f6290af061b	{"pos": ["n", "v"], "code": "first-sense 1.1", "params": {"backoff": "none"}, "dataset": "a74a12ca4d49bc1355d025584ec47b6cd8be4a2070f0d3614d264eb147cf7d48", "lexicon": "0b9cd51d1d3df27ee799981ccd8c6bdbd1ba28dad4de93b292bb80dd15ceeb7b", "resources": {}}	f	wn30	\N
@@ -1572,12 +1599,16 @@ ALTER TABLE ONLY public.passages
     ADD CONSTRAINT passages_pkey PRIMARY KEY (dataset_id, number);
 ALTER TABLE ONLY public.places
     ADD CONSTRAINT places_pkey PRIMARY KEY (dataset_id, instance);
+ALTER TABLE ONLY public.rate_limits
+    ADD CONSTRAINT rate_limits_pkey PRIMARY KEY (name);
 ALTER TABLE ONLY public.resources
     ADD CONSTRAINT resources_have_distinct_names UNIQUE (namespace, name);
 ALTER TABLE ONLY public.resources
     ADD CONSTRAINT resources_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.run_artifacts
     ADD CONSTRAINT run_artifacts_pkey PRIMARY KEY (run_id, artifact_id);
+ALTER TABLE ONLY public.run_usage
+    ADD CONSTRAINT run_usage_pkey PRIMARY KEY (run_id, what);
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT runs_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.senses
@@ -1641,6 +1672,8 @@ ALTER TABLE ONLY public.run_artifacts
     ADD CONSTRAINT run_artifacts_artifact_id_fkey FOREIGN KEY (artifact_id) REFERENCES public.artifacts(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.run_artifacts
     ADD CONSTRAINT run_artifacts_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.run_usage
+    ADD CONSTRAINT run_usage_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id) ON DELETE CASCADE;
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT runs_dataset_id_fkey FOREIGN KEY (dataset_id) REFERENCES public.resources(id);
 ALTER TABLE ONLY public.runs

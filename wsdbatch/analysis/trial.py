@@ -50,7 +50,9 @@ class _MemoryArtifact:
     def load(self, keys: Iterable[str]) -> dict[str, Arrays]:
         return {key: load_arrays(self._parts[key]) for key in keys if key in self._parts}
 
-    def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
+    def save(
+        self, parts: Mapping[str, Arrays], remove: Iterable[str] = (), usage: Mapping[str, int] = {}
+    ) -> None:
         for key in list(remove):
             self._parts.pop(key, None)
         self._parts |= {key: dump_arrays(arrays) for key, arrays in parts.items()}

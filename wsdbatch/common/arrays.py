@@ -1,6 +1,7 @@
 """Lists of words as arrays, which can be stored with no pickle and no padding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,3 +13,19 @@ def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:
 
 def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode().split("\n")
+
+
+def pack_sparse(name: str, matrix: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """A matrix that is mostly zeros, as arrays under names that begin with `name`."""
+    places = np.flatnonzero(matrix)
+    return {
+        f"{name} shape": np.array(matrix.shape),
+        f"{name} places": places.astype(np.uint32),
+        f"{name} values": matrix.ravel()[places].astype(np.float32),
+    }
+
+
+def unpack_sparse(name: str, arrays: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+    matrix = np.zeros(arrays[f"{name} shape"], np.float32)
+    matrix.put(arrays[f"{name} places"], arrays[f"{name} values"])
+    return matrix

@@ -55,6 +55,21 @@ def training_threads() -> int:
     return _whole_number("WSDBATCH_TRAINING_THREADS", 16)
 
 
+def llm_rate() -> int:
+    """The most calls a minute to a chat model's endpoint, over all workers."""
+    return _whole_number("WSDBATCH_LLM_RATE", 600)
+
+
+def llm_concurrency() -> int:
+    """The most such calls that one worker has under way."""
+    return _whole_number("WSDBATCH_LLM_CONCURRENCY", 8)
+
+
+def llm_patience() -> int:
+    """For how many seconds a call that keeps failing is tried again."""
+    return _whole_number("WSDBATCH_LLM_PATIENCE", 60)
+
+
 def _whole_number(variable: str, default: int) -> int:
     value = os.getenv(variable) or str(default)
     if not value.isdecimal() or not 1 <= int(value) <= 10**6:

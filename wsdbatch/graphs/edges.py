@@ -46,7 +46,7 @@ class Edges:
 
 def relation_pairs(inventory: Inventory) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The ids of all synsets; and each pair that has any relation, once."""
-    ids, pairs = [], set()
+    ids, pairs = [], set[tuple[int, int]]()
     for synset in inventory.all_synsets():
         ids.append(synset.id)
         pairs.update((synset.id, pointer.target) for pointer in synset.pointers)

@@ -34,10 +34,11 @@ class Graph:
         order = np.argsort(-np.bincount(np.r_[first, second], minlength=shape[0]), kind="stable")
         self._synsets, self._nodes = synsets, order.argsort().astype(np.int32)
         half = sparse.csr_array((weights, (self._nodes[first], self._nodes[second])), shape)
-        links = half + half.T
-        # A walk that restarts on a synset with no edge stays there.
-        self.links = (links + sparse.diags_array((links.sum(axis=1) == 0) * np.float32(1))).tocsr()
-        self.degrees: Floats = self.links.sum(axis=1)
+        self.links = (half + half.T).tocsr()
+        self.links.eliminate_zeros()
+        # A synset with no edge is taken to have a loop, so a walk that restarts there stays.
+        self._loops = (np.diff(self.links.indptr) == 0).astype(np.float32)
+        self.degrees: Floats = self.links.sum(axis=1) + self._loops
 
     def nodes(self, synsets: ArrayLike) -> NDArray[np.int32]:
         return self._nodes[self._synsets.searchsorted(np.asarray(synsets, np.int32))]
@@ -82,6 +83,7 @@ class Graph:
         sweeps = max(math.ceil(math.log(TOLERANCE, relaxation - 1)), 3)
         graph = self.links.indptr.astype(np.uint32), self.links.indices.astype(np.uint32)
         weights, shares = self.links.data * np.float32(damping), self.degrees / self.degrees.sum()
+        diagonal = self.degrees - np.float32(damping) * self._loops
         order = np.arange(len(shares), dtype=np.uint32)[::step].copy()
         distinct, walk_of = np.unique(of_start, return_inverse=True)
         found = np.empty(len(of_start))
@@ -97,7 +99,7 @@ class Graph:
             lifts = room[: len(shares) * len(totals)].reshape(len(shares), -1)
             lifts[:] = totals
             for _ in range(sweeps):
-                _sweep(*graph, weights, self.degrees, order, added, row_of, relaxation, lifts)
+                _sweep(*graph, weights, diagonal, order, added, row_of, relaxation, lifts)
             lost = totals - shares @ lifts  # spread evenly, so that the ranks add up
 
             (these,) = np.nonzero((walk_of >= first) & (walk_of < first + WALKS_AT_ONCE))
@@ -114,7 +116,7 @@ def _sweep(
     starts: Indexes,
     neighbours: Indexes,
     weights: Floats,
-    degrees: Floats,
+    diagonal: Floats,
     order: Indexes,
     added: Floats,
     row_of: Indexes,
@@ -138,6 +140,6 @@ def _sweep(
             a, wa = neighbours[rest], weights[rest]
             for walk in range(walks):
                 total[walk] += wa * lifts[a, walk]
-        factor = np.float32(relaxation / degrees[node])
+        factor = np.float32(relaxation / diagonal[node])
         for walk in range(walks):
             lifts[node, walk] = kept * lifts[node, walk] + factor * total[walk]

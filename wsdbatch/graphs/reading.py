@@ -44,7 +44,7 @@ def _read_table(path: Path, lexicon: Lexicon, encoding: str) -> Edges:
     synset_of = cache(
         partial(find_synset, inventory=lexicon.inventory, wordnet=lexicon.base.inventory)
     )
-    pairs: list[list[int | None]] = []
+    pairs: list[list[int]] = []
     weights, header = [], None
     for skipped, row in enumerate(_rows(path, encoding)):
         synsets = [one for one in map(synset_of, row.fields) if one is not None]

@@ -72,10 +72,14 @@ def _scopes(
         )
         # The job goes on after a failure, for the sake of the runs that have had none.
         yield "prepare", scope, OnFailure.IGNORE if stage.optional else OnFailure.CONTINUE
+    yield "score", answering_scope(method, scored), OnFailure.CONTINUE
+
+
+def answering_scope(method: Method, scored: Scored) -> Scope:
     if method.unit not in (Unit.INSTANCE, Unit.WORD, Unit.DOCUMENT):
         raise WsdError(f"a method answers by instance, word or document, not by {method.unit}")
-    unit = PASSAGE if in_passages else method.unit
-    yield "score", Scope("score", unit, scored_id, scored_id, scored.pos), OnFailure.CONTINUE
+    unit = PASSAGE if is_corpus(scored.dataset.details) else method.unit
+    return Scope("score", unit, scored.dataset.id, scored.dataset.id, scored.pos)
 
 
 def _chunk_size(scored: Scored, runs: int) -> int:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, insert
 
 from wsdbatch.common.checksums import sign
 from wsdbatch.common.progress import notice
+from wsdbatch.jobs.forecast import announce_calls
 from wsdbatch.jobs.input_runs import input_runs
 from wsdbatch.jobs.preparation import Prepared, prepare
 from wsdbatch.jobs.request import Request
@@ -37,6 +38,8 @@ def submit(service: Service, request: Request, *, join_earlier: bool = False) ->
             earlier := job_with_only(connection, first["dataset_id"], first["signature"])
         ):
             return earlier
+        if makes_calls := of_datasets[0].variants[0].makes_calls:
+            announce_calls(service.engine, of_datasets, rows)
         used = [one.id for prepared in of_datasets for one in prepared.loaded.values()]
         job_id = create_job(connection, request.title, code_needed, used)
         creation = insert(runs).returning(runs.c.id, sort_by_parameter_order=True)
@@ -45,7 +48,7 @@ def submit(service: Service, request: Request, *, join_earlier: bool = False) ->
             ids = connection.scalars(creation, [row | {"job_id": job_id} for row in its_rows])
             methods.append(dict(zip(ids, prepared.variants, strict=True)))
 
-        reused = [] if request.fresh else reuse_answers(connection, job_id)
+        reused = [] if request.fresh or makes_calls else reuse_answers(connection, job_id)
         if reused:
             notice(
                 f"{len(reused)} of {sum(map(len, methods))} runs reuse the answers of earlier ones"

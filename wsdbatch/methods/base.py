@@ -1,6 +1,6 @@
 """Everything that a method in another package needs, in one import."""
 
-from wsdbatch.errors import TryLater
+from wsdbatch.errors import StopRun, TryLater
 from wsdbatch.inventories.base import Feature
 from wsdbatch.methods.evidence import Answer, Evidence, Reason
 from wsdbatch.methods.learner import Learner
@@ -21,6 +21,7 @@ __all__ = [
     "Reason",
     "Resources",
     "Stage",
+    "StopRun",
     "Supervised",
     "Training",
     "TryLater",

@@ -59,6 +59,8 @@ class Method(ABC):
     # Whether it learns the synsets of its training set's inventory, rather than senses of words.
     # It can then answer in any linked inventory, of any language.
     learns_synsets: ClassVar[bool] = False
+    # Whether it calls an outside service. That is not signed, so no run's answers are copied.
+    makes_calls: ClassVar[bool] = False
     # Named sets of values that stand in for the defaults, for a method with a `recipe` parameter.
     recipes: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     # Parameters that no stage depends on. Runs that differ only in these share their artifacts.
@@ -135,6 +137,10 @@ class Method(ABC):
     def stages(self) -> Sequence[Stage]:
         """What has to be done before `answer`, in order."""
         return []
+
+    def calls_needed(self, instances: Sequence[Instance], workspace: Workspace) -> set[str]:
+        """A name for each call that it would make, which `submit` counts."""
+        return set()
 
     @abstractmethod
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:

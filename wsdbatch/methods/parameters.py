@@ -8,11 +8,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
+from wsdbatch.common.checksums import sign
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
+from wsdbatch.files.reading import numbered_lines
 
 Value = TypeVar("Value", bound=str | int | float)
 MAX_RUNS = 1000
 MAX_NUMBER = 10**9
+MOST_BYTES = 100_000  # of a file that is a value
 
 # What a parameter's value may be the name of. Such a resource is signed with the run.
 DATASET, SOURCE, MODEL = "data set", "source", "model"
@@ -41,6 +44,7 @@ class Parameter:
     optional: bool = False  # whether `none` may stand for the name
     several: bool = False  # whether the value is on, off, or some of the choices joined by +
     counts: bool = False  # whether the value is a whole number, or `all`
+    from_file: bool = False  # whether a file is named, whose text is the value
     held_out: bool = False  # whether its data set may share no instance with the scored one
     # For runs on another data set: the parameters that name their originals, and that data set.
     counterparts: tuple[str, str] | None = None
@@ -58,6 +62,8 @@ class Parameter:
             return text.lower()
         if self.counts and text.lower() == ALL:
             return ALL
+        if self.from_file and text != self.default:
+            return _text_of(name, Path(text).expanduser())
         if self.names == MODEL:  # workers have another working folder
             is_folder = text.startswith(("/", ".", "~")) or Path(text).is_dir()
             return str(Path(text).expanduser().resolve()) if is_folder else text
@@ -88,6 +94,8 @@ class Parameter:
             return ", ".join(self.choices)
         if self.names == RUNS:
             return "ids or names of runs, such as 1+2"
+        if self.from_file:
+            return "a text file"
         if self.counts:
             return f"{ALL}, or a whole number from {self.least:g}"
         if isinstance(self.default, str):
@@ -104,7 +112,16 @@ def parameter(default: Value, help: str, choices: Sequence[str] = (), **limits: 
 
 
 def as_typed(value: object) -> str:
+    """A file's text is shown as a checksum."""
+    if isinstance(value, str) and value.endswith("\n"):
+        return f"file:{sign(value)[:8]}"
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def _text_of(name: str, path: Path) -> str:
+    if not path.is_file():
+        raise UsageError(f"{name} must be a text file, and there is no file {str(path)!r}")
+    return "\n".join(line for _, line in numbered_lines(path, most=MOST_BYTES)).strip() + "\n"
 
 
 def parameters_of(owner: Any) -> dict[str, Parameter]:

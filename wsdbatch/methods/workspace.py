@@ -54,8 +54,13 @@ class Artifact(Protocol):
     def load(self, keys: Iterable[str]) -> dict[str, Arrays]:
         """Those of the parts that are there."""
 
-    def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
-        """Store all or none, at once, in the place of any with these keys. It is a checkpoint."""
+    def save(
+        self, parts: Mapping[str, Arrays], remove: Iterable[str] = (), usage: Mapping[str, int] = {}
+    ) -> None:
+        """Store all or none, at once, in the place of any with these keys. It is a checkpoint.
+
+        `usage` is what they have cost, and is added to the run's.
+        """
 
     def claim(self) -> None:
         """Be its only maker until this call of the stage ends, or else raise `TryLater`."""
@@ -63,6 +68,9 @@ class Artifact(Protocol):
 
 class Workspace(Resources, Protocol):
     """What one run has in a job."""
+
+    def __hash__(self) -> int:
+        """It lasts for one chunk, so a method can keep things for that long under it."""
 
     def examples(
         self, parameter: str, words: Collection[Word] | None = None, reach: int = 0
@@ -103,6 +111,12 @@ class Workspace(Resources, Protocol):
 
     def settle(self, parameter: str, value: str) -> None:
         """Record a value that the user left to the workers. Later stages see the first one."""
+
+    def take_turn(self, service: str, seconds: float) -> float:
+        """Turns are so many seconds apart, over all workers. Gives 0, or else the time to wait."""
+
+    def hold(self, service: str, seconds: float) -> None:
+        """Give no worker a turn for so long."""
 
     def answers_of(self, run_id: int, instances: Sequence[Instance]) -> list[Answer]:
         """Those of a run that a parameter names. Until it is done, this raises `TryLater`."""

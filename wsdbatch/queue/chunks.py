@@ -10,7 +10,10 @@ from uuid import UUID
 
 from sqlalchemy import Connection
 
+from wsdbatch.errors import StopRun
+
 FRAMES_SHOWN = 8
+STOPS_RUN = f"{StopRun.__name__}: "  # how such a fault's message begins
 
 Commit = Callable[[Connection], None]
 """Writes a chunk's results, in the transaction that marks it done."""
@@ -36,7 +39,13 @@ class Fault(NamedTuple):
         frames = "".join(traceback.format_exception(error, limit=-FRAMES_SHOWN))
         if isinstance(error, TimeLimit):
             return cls(str(error), frames, hung_or_crashed=True)
-        return cls(f"{type(cause).__name__}: {cause}", frames)
+        return cls(
+            f"{type(cause).__name__}: {cause}", None if isinstance(error, StopRun) else frames
+        )
+
+    @property
+    def stops_run(self) -> bool:
+        return self.error.startswith(STOPS_RUN)
 
 
 class Failure(NamedTuple):

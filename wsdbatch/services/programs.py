@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,12 @@ PACKAGES = ("postgresql 17.*", "valkey-server")
 
 def program(name: str) -> Path:
     """A program's path. They are installed on first use."""
-    prefix = settings.cache() / "postgresql17-valkey"
+    return conda_programs("postgresql17-valkey", "PostgreSQL and Valkey", PACKAGES) / name
+
+
+def conda_programs(folder: str, title: str, packages: Sequence[str]) -> Path:
+    """The folder of some packages' programs, in the cache."""
+    prefix = settings.cache() / folder
     installed = prefix / "installed"
     if not installed.exists():
         mask = os.umask(0o022)  # `nobody` must be able to run what root installs
@@ -25,25 +31,25 @@ def program(name: str) -> Path:
             prefix.mkdir(parents=True, exist_ok=True)
             with FileLock(prefix.with_suffix(".lock")):
                 if not installed.exists():
-                    asyncio.run(_install(prefix))
+                    asyncio.run(_install(prefix, title, packages))
                     installed.touch()
         finally:
             os.umask(mask)
-    return prefix / "bin" / name
+    return prefix / "bin"
 
 
-async def _install(prefix: Path) -> None:
+async def _install(prefix: Path, title: str, packages: Sequence[str]) -> None:
     import rattler
 
-    notice("Installing PostgreSQL and Valkey from conda-forge (53 MB, once)")
+    notice(f"Installing {title} from conda-forge, once")
     with TemporaryDirectory(dir=prefix.parent, prefix=".") as scratch:
         try:
             records = await rattler.solve(
                 ["conda-forge"],
-                PACKAGES,
+                packages,
                 gateway=rattler.Gateway(cache_dir=Path(scratch, "index")),
                 virtual_packages=rattler.VirtualPackage.detect(),
             )
             await rattler.install(records, prefix, cache_dir=Path(scratch, "packages"))
         except Exception as error:  # rattler's errors have no base class of their own
-            raise DownloadError(f"could not install PostgreSQL and Valkey: {error}") from None
+            raise DownloadError(f"could not install {title}: {error}") from None

@@ -342,6 +342,17 @@ runs = Table(
     Index("runs_by_job", "job_id"),
     Index("runs_by_signature", "signature"),
 )
+# What a run's calls to an outside service have cost, and when the next call to each may be made.
+run_usage = Table(
+    "run_usage",
+    metadata,
+    _owner("run_id", "runs"),
+    _key("what", Text),
+    _required("amount", BigInteger),
+)
+rate_limits = Table(
+    "rate_limits", metadata, _key("name", Text), _required("free_at", DateTime(timezone=True))
+)
 candidate_lists = Table(
     "candidate_lists",
     metadata,

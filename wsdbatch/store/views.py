@@ -225,6 +225,22 @@ VIEWS = {
         where state = 'failed'
         """,
     ),
+    "llm_usage": (
+        "A row for each run of llm, with what it has paid for; stored replies cost nothing",
+        """
+        select job_id, runs.id as run_id, params ->> 'model' as model, calls, prompt_tokens,
+            completion_tokens
+        from runs, lateral (
+            select coalesce(sum(amount) filter (where what = 'calls'), 0)::bigint as calls,
+                coalesce(sum(amount) filter (where what = 'prompt_tokens'), 0)::bigint
+                    as prompt_tokens,
+                coalesce(sum(amount) filter (where what = 'completion_tokens'), 0)::bigint
+                    as completion_tokens
+            from run_usage where run_id = runs.id
+        ) as used
+        where method = 'llm'
+        """,
+    ),
     "word_senses": (
         "A row for each sense of each inventory",
         """

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, text
 
 from wsdbatch.common import settings
 from wsdbatch.errors import TryLater
-from wsdbatch.queue.chunks import Failure, Fault, Lease, Piece, TimeLimit
+from wsdbatch.queue.chunks import STOPS_RUN, Failure, Fault, Lease, Piece, TimeLimit
 from wsdbatch.queue.worker import Assignment
 from wsdbatch.store.database import is_outage
 from wsdbatch.tasks.resources import StoredResources
@@ -26,9 +26,10 @@ MOST_FAILED = 100  # instances or other units
 MOST_HANGS_AND_CRASHES = 5
 DIVISIBLE_SHARE = 0.1  # of the time limit, for work that can still be divided
 
-_EARLIER_FAULTS = """
+_EARLIER_FAULTS = f"""
     select run_id, sum(stop - start), count(*) filter (where hung_or_crashed),
-        bool_or(stage < :stage and not (spec ->> 'may_be_incomplete')::boolean),
+        bool_or(stage < :stage and not (spec ->> 'may_be_incomplete')::boolean)
+            or bool_or(starts_with(error, '{STOPS_RUN}')),
         (array_agg(error order by id))[1]
     from chunks join stages using (job_id), unnest(run_ids) as run_id
     where job_id = :job_id and number = stage and state = 'failed'
@@ -45,13 +46,13 @@ class Tally(NamedTuple):
 
     failed: int = 0
     hangs_and_crashes: int = 0
-    lacks_a_stage: bool = False  # an earlier one failed, so what it makes is incomplete
+    is_stopped: bool = False  # by its method, or as an earlier stage has left its work incomplete
     first_error: str = ""
 
     @property
     def is_hopeless(self) -> bool:
         is_general = self.failed >= MOST_FAILED or self.hangs_and_crashes >= MOST_HANGS_AND_CRASHES
-        return is_general or self.lacks_a_stage
+        return is_general or self.is_stopped
 
 
 def earlier_faults(connection: Connection, lease: Lease) -> dict[int, Tally]:
@@ -88,9 +89,15 @@ class Isolator:
         groups = self._scope.divide(instances)
         is_divisible = len(groups) > 1 or len(runs) > 1
         short_limit = settings.chunk_seconds() * DIVISIBLE_SHARE
-        if is_divisible and self._attempt(work, runs, instances, short_limit) is None:
+        fault = self._attempt(work, runs, instances, short_limit) if is_divisible else None
+        if is_divisible and fault is None:
             return
-        if len(groups) > 1:
+        if fault and fault.stops_run and len(runs) == 1:
+            self.give_up(runs[0].id, fault)
+        elif fault and fault.stops_run:
+            for run in runs:
+                self.do(work, [run], instances)
+        elif len(groups) > 1:
             for group in groups:
                 self.do(work, runs, group)
         else:
@@ -130,5 +137,5 @@ class Isolator:
         self._failures[run_id].append(Failure(Piece(span, [run_id]), fault))
         failed, hangs_and_crashes, *_ = self._tallies[run_id]
         self._tallies[run_id] = Tally(failed + len(span), hangs_and_crashes + fault.hung_or_crashed)
-        if self._tallies[run_id].is_hopeless:
+        if fault.stops_run or self._tallies[run_id].is_hopeless:
             self.give_up(run_id, fault)

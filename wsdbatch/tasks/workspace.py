@@ -20,7 +20,7 @@ from wsdbatch.methods.workspace import Arrays
 from wsdbatch.queue import leases
 from wsdbatch.queue.chunks import Lease
 from wsdbatch.queue.steering import ACTIVE
-from wsdbatch.store import artifacts, resources, trained
+from wsdbatch.store import artifacts, calls, resources, trained
 from wsdbatch.store.answers import load_answers
 from wsdbatch.store.artifacts import ArtifactName
 from wsdbatch.store.database import lock
@@ -44,7 +44,7 @@ class StoredArtifact:
     def __init__(
         self, shared: StoredResources, name: ArtifactName, run_id: int, lease: Lease | None
     ) -> None:
-        self._shared, self._lease, self._kind = shared, lease, name.kind
+        self._shared, self._lease, self._kind, self._run_id = shared, lease, name.kind, run_id
         if lease is None:
             self._id = artifacts.find(shared.connection, name) or 0
         else:
@@ -57,11 +57,14 @@ class StoredArtifact:
     def load(self, keys: Iterable[str]) -> dict[str, Arrays]:
         return artifacts.load_parts(self._shared.connection, self._id, keys)
 
-    def save(self, parts: Mapping[str, Arrays], remove: Iterable[str] = ()) -> None:
+    def save(
+        self, parts: Mapping[str, Arrays], remove: Iterable[str] = (), usage: Mapping[str, int] = {}
+    ) -> None:
         lease = _held(self._lease)
         with leases.writing(self._shared.engine, lease) as connection:
             has_new_parts = bool(parts.keys() - artifacts.stored_keys(connection, self._id, parts))
             artifacts.save_parts(connection, self._id, parts, remove)
+            calls.add_usage(connection, self._run_id, usage)
             share_done = self._shared.share_done
             leases.note_checkpoint(connection, lease, share_done, has_new_work=has_new_parts)
         self._shared.progress()
@@ -143,6 +146,12 @@ class RunWorkspace:
     def settle(self, parameter: str, value: str) -> None:
         with self._writing() as connection:
             settle(connection, self._run.id, parameter, value)
+
+    def take_turn(self, service: str, seconds: float) -> float:
+        return calls.take_turn(self._shared.connection, service, seconds)
+
+    def hold(self, service: str, seconds: float) -> None:
+        calls.hold(self._shared.connection, service, seconds)
 
     def answers_of(self, run_id: int, instances: Sequence[Instance]) -> list[Answer]:
         if run_id not in self._run.method.input_runs:

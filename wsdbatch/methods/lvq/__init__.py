@@ -1,1 +1,1 @@
-"""Learning vector quantisation: its features, its input vectors and its training rule."""
+"""The LVQ paper's networks, and the input vectors that they share."""

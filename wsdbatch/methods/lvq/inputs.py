@@ -1,8 +1,8 @@
-"""LVQ's input vectors: groups of features, weighted and scaled."""
+"""Learning from input vectors: groups of features, weighted and scaled."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,14 +12,17 @@ from scipy import sparse
 
 from wsdbatch.common.arrays import pack_words, unpack_words
 from wsdbatch.datasets.formats.vectors import PARAGRAPH, context_bag
-from wsdbatch.methods.base import Arrays, Learner
+from wsdbatch.methods.base import Arrays, Evidence, Learner, Resources, Training
+from wsdbatch.methods.evidence import share_of_total
 from wsdbatch.methods.lvq import features
 from wsdbatch.methods.lvq.features import Features
 from wsdbatch.methods.parameters import parameter
+from wsdbatch.methods.training import TRAIN
 from wsdbatch.spaces.building import latent
 from wsdbatch.text.instances import Instance
 from wsdbatch.text.lexicon import Lexicon
 
+FEATURES_SHOWN = 3
 SENTENCES = 8  # of context on each side
 # The length that each group of features has in an input vector.
 TOPIC, COLLOCATIONS, TAGS, HEADS, LATENT = 1.0, 1.0, 0.6, 0.7, 0.5
@@ -27,6 +30,10 @@ TOPIC, COLLOCATIONS, TAGS, HEADS, LATENT = 1.0, 1.0, 0.6, 0.7, 0.5
 
 @dataclass(frozen=True, kw_only=True)
 class FeatureLearner(Learner, ABC):
+    """A network for each word, with an output for each label that it has examples of."""
+
+    libraries = (*Learner.libraries, "nltk", "numba")
+
     words: str = parameter(
         "distance", "how the context's words are weighted", ("distance", "tfidf")
     )
@@ -34,15 +41,50 @@ class FeatureLearner(Learner, ABC):
     collocations: bool = parameter(True, "the words next to the target, in order, as features")
     tags: bool = parameter(True, "part-of-speech features")
     latent: int = parameter(30, "dimensions of latent semantics to add", most=1000)
+    seed: int = parameter(0, "orders the inputs, and draws any sample")
+
+    @abstractmethod
+    def network(self, inputs: sparse.csr_array, is_right: NDArray[np.bool_]) -> Arrays:
+        """The trained weights. `is_right` is inputs by labels."""
+
+    @abstractmethod
+    def outputs(self, model: Arrays, inputs: sparse.csr_array) -> NDArray[np.float64]:
+        """Inputs by labels."""
 
     @property
     def reach(self) -> int:
         return PARAGRAPH if self.words == "tfidf" else SENTENCES
 
     @property
-    @abstractmethod
     def takes_raw_inputs(self) -> bool:
         """Whether inputs keep their length, as in the paper."""
+        return False
+
+    def fit(self, training: Training, resources: Resources) -> Arrays:
+        contexts = list(self.contexts(training, resources.lexicon))
+        taught = {label for _, gold in contexts for label in gold}
+        labels = [label for label in training.candidates if label in taught]
+        if not any(group for groups, _ in contexts for group in groups):
+            return {"labels": np.array([], str)}
+        is_right = np.array([[label in gold for label in labels] for _, gold in contexts])
+        model, inputs = self.training_inputs([groups for groups, _ in contexts])
+        return {**model, "labels": np.array(labels), **self.network(inputs, is_right)}
+
+    def predict(
+        self, model: Arrays, instances: Sequence[Instance], resources: Resources
+    ) -> list[Evidence]:
+        if not (labels := model["labels"].tolist()):
+            return [Evidence()] * len(instances)
+        inputs = self.scoring_inputs(model, instances, resources.lexicon)
+        return [Evidence.from_support(labels, row) for row in self.outputs(model, inputs)]
+
+    def contexts(
+        self, training: Training, lexicon: Lexicon
+    ) -> Iterator[tuple[list[Features], Sequence[str]]]:
+        """The features and the labels of each example."""
+        for examples in training.examples.values():
+            for instance, labels in examples:
+                yield self.features(instance, lexicon), labels
 
     def features(self, instance: Instance, lexicon: Lexicon) -> list[Features]:
         """The context's words first, then the other groups, each of its set length."""
@@ -88,6 +130,34 @@ class FeatureLearner(Learner, ABC):
             reduced = LATENT * unit_rows(words @ model["axes"])
             inputs = sparse.hstack([inputs, sparse.csr_array(reduced)], format="csr")
         return inputs if self.takes_raw_inputs else unit_rows(inputs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExemplarLearner(FeatureLearner, ABC):
+    """Its network grows with the examples, and its outputs are never negative."""
+
+    most: int = parameter(1000, "the most examples taken of a word", least=1, most=5000)
+
+    def contexts(
+        self, training: Training, lexicon: Lexicon
+    ) -> Iterator[tuple[list[Features], Sequence[str]]]:
+        examples = training.examples[TRAIN]
+        drawn = np.random.default_rng(self.seed).permutation(len(examples))[: self.most]
+        kept = {TRAIN: [examples[row] for row in sorted(drawn)]}
+        return super().contexts(training._replace(examples=kept), lexicon)
+
+    def confidence(self, scores: Mapping[str, float], label: str) -> float | None:
+        return share_of_total(scores, label)
+
+    @staticmethod
+    def named(kind: str, amounts: NDArray[Any], model: Arrays) -> list[str]:
+        """Each row by its number and its largest features, for `explain`."""
+        features = unpack_words(model["features"])
+        largest = (
+            [features[at] for at in np.argsort(-row)[:FEATURES_SHOWN] if row[at] > 0]
+            for row in amounts[:, : len(features)]
+        )
+        return [f"{kind} {number} ({', '.join(names)})" for number, names in enumerate(largest, 1)]
 
 
 def principal_axes(words: sparse.csr_array, dimensions: int) -> NDArray[np.float32]:

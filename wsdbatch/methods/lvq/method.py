@@ -11,7 +11,7 @@ from scipy import sparse
 from wsdbatch.common.arrays import unpack_words
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Feature
-from wsdbatch.methods.base import Arrays, Evidence, Reason, Resources, Training
+from wsdbatch.methods.base import Arrays, Reason, Resources, Training
 from wsdbatch.methods.lvq import features
 from wsdbatch.methods.lvq.features import RELATIONS, Features
 from wsdbatch.methods.lvq.inputs import FeatureLearner, unit_rows
@@ -24,7 +24,6 @@ from wsdbatch.text.lexicon import Lexicon
 class Lvq(FeatureLearner):
     """A prototype vector for each sense, learnt by learning vector quantisation."""
 
-    libraries = (*FeatureLearner.libraries, "nltk", "numba")
     recipes: ClassVar[dict[str, dict[str, Any]]] = {
         "paper": {
             "semcor": True,
@@ -52,7 +51,6 @@ class Lvq(FeatureLearner):
     rate: float = parameter(0.05, "α at the first pass", most=0.9)
     passes: int = parameter(25, "how often each input is presented", least=1, most=1000)
     margin: float = parameter(0.2, "the lead in cosine at which LVQ2.1 lets an input be", most=2)
-    seed: int = parameter(0, "orders the inputs, and draws any sample")
     recipe: str = parameter(
         "best", "the defaults: the best found, or the paper's", ("best", "paper")
     )
@@ -76,15 +74,8 @@ class Lvq(FeatureLearner):
         if self.train == NONE and not self.semcor and self.wordnet == "off":
             raise UsageError("with train=none, lvq needs semcor=on or wordnet=on to learn from")
 
-    def fit(self, training: Training, resources: Resources) -> Arrays:
-        contexts = list(self._contexts(training, resources.lexicon))
-        taught = {label for _, gold in contexts for label in gold}
-        labels = [label for label in training.candidates if label in taught]
-        if not any(group for groups, _ in contexts for group in groups):
-            return {"labels": np.array([], str)}
-        is_right = np.array([[label in gold for label in labels] for _, gold in contexts])
-        model, inputs = self.training_inputs([groups for groups, _ in contexts])
-        return model | {"labels": np.array(labels), "prototypes": self.prototypes(inputs, is_right)}
+    def network(self, inputs: sparse.csr_array, is_right: NDArray[np.bool_]) -> Arrays:
+        return {"prototypes": self.prototypes(inputs, is_right)}
 
     def prototypes(
         self, inputs: sparse.csr_array, is_right: NDArray[np.bool_]
@@ -107,14 +98,9 @@ class Lvq(FeatureLearner):
         )
         return np.asarray(unit_rows(trained), np.float32)
 
-    def predict(
-        self, model: Arrays, instances: Sequence[Instance], resources: Resources
-    ) -> list[Evidence]:
+    def outputs(self, model: Arrays, inputs: sparse.csr_array) -> NDArray[np.float64]:
         """The cosine of the context with each prototype."""
-        if not (labels := model["labels"].tolist()):
-            return [Evidence()] * len(instances)
-        inputs = self.scoring_inputs(model, instances, resources.lexicon)
-        return [Evidence.from_support(labels, row) for row in inputs @ model["prototypes"].T]
+        return np.asarray(inputs @ model["prototypes"].T)
 
     def reasons(self, model: Arrays, instance: Instance, resources: Resources) -> list[Reason]:
         """Each feature's part in the cosine with each prototype."""
@@ -129,12 +115,10 @@ class Lvq(FeatureLearner):
             found.append(Reason(label, "latent semantics", sum(parts[len(names) :])))
         return found
 
-    def _contexts(
+    def contexts(
         self, training: Training, lexicon: Lexicon
     ) -> Iterator[tuple[list[Features], Sequence[str]]]:
-        for examples in training.examples.values():
-            for instance, labels in examples:
-                yield self.features(instance, lexicon), labels
+        yield from super().contexts(training, lexicon)
         relations = {"on": RELATIONS, "off": ()}.get(self.wordnet, self.wordnet.split("+"))
         for label in training.candidates:
             if sense := lexicon.inventory.sense_for(training.word, label):

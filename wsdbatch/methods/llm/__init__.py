@@ -1,0 +1,1 @@
+"""Asking a chat model: the prompt, the calls, and the reading of its reply."""
