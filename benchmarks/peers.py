@@ -126,8 +126,9 @@ def similarity(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
     for name in "res", "lin", "jcn":
         ours = partial(load_measure(lexicon, name), rows, columns)
         yield ratio(name, f"{ROWS} × {COLUMNS} senses", ours, list(product(rows, columns)))
-    ours = partial(score_pairs, load_measure(lexicon, "res"), *scattered)
-    yield ratio("res", "a list of as many pairs", ours, list(zip(*scattered, strict=True)))
+    for name in "res", "lin", "jcn":
+        ours = partial(score_pairs, load_measure(lexicon, name), *scattered)
+        yield ratio(name, "a list of as many pairs", ours, list(zip(*scattered, strict=True)))
 
 
 def count_plainly(corpus: Sequence[Path], least: int) -> Counter[tuple[str, str]]:
@@ -171,7 +172,7 @@ def space(bench: Bench, corpus: Sequence[Path]) -> Iterator[Ratio]:
     require(cells.tolist() == [counts[pair] for pair in sample], "other counts")
     bench("space", "remove", "counted")
     check = f"the same {len(counts):,} cells"
-    yield Ratio("building a word space", "a Counter", seconds, their_seconds, check, faster=5)
+    yield Ratio("building a word space", "a Counter", seconds, their_seconds, check, faster=6)
 
 
 def lvq(_bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:

@@ -1,19 +1,23 @@
 """Resources for calling a method with no service running."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wsdbatch.catalogue import local_copies
 from wsdbatch.catalogue.built_in import GRAPHS, THESAURI
 from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon, chosen_inventory
+from wsdbatch.common import settings
+from wsdbatch.common.checksums import sign
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.downloads.nltk_data import nltk_part
-from wsdbatch.encoders.spans import Encoder, Span, Vectors
+from wsdbatch.encoders.spans import VERSION, Encoder, Span, Vectors
 from wsdbatch.errors import UnknownNameError, UsageError
 from wsdbatch.files.derived import derived
+from wsdbatch.files.writing import written_whole
 from wsdbatch.graphs.edges import Edges
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
 from wsdbatch.similarity.measures import Measure, WordMeasure, between_words, load_measure
@@ -102,7 +106,10 @@ class MemoryEncoder:
     def __init__(self, name: str, dtype: str) -> None:
         from wsdbatch.encoders.network import load_network  # takes seconds to import
 
-        self._network = load_network(encoder_files(name)[0].parent, dtype)
+        files = encoder_files(name)
+        self._network = load_network(files[0].parent, dtype)
+        stamps = [(str(file), file.stat().st_mtime_ns) for file in files]
+        self._folder = settings.cache() / "vectors" / sign([stamps, dtype, VERSION])
         self._vectors: dict[Span, Vectors] = {}
 
     def __call__(self, spans: Sequence[Span]) -> Vectors:
@@ -114,6 +121,15 @@ class MemoryEncoder:
             self._vectors.clear()
         missing = [span for span in spans if span not in self._vectors]
         self._vectors.update(zip(missing, self._network(missing), strict=True))
+
+    def kept(self, names: Sequence[str], compute: Callable[[list[int]], Sequence[Any]]) -> Vectors:
+        """In the cache, so that the next command need not make them again."""
+        paths = [self._folder / sign(name) for name in names]
+        missing = [at for at, path in enumerate(paths) if not path.exists()]
+        for at, vector in zip(missing, compute(missing) if missing else (), strict=True):
+            with written_whole(paths[at]) as scratch:
+                scratch.write_bytes(np.asarray(vector, np.float32).tobytes())
+        return np.array([np.fromfile(path, np.float32) for path in paths])
 
 
 _encoder = cache(MemoryEncoder)

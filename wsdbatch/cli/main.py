@@ -80,7 +80,7 @@ def main() -> None:
     # when `explain` repeats it.
     for library in "OMP", "OPENBLAS", "MKL":
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    gc.set_threshold(100_000)  # reading a corpus makes millions of tuples, and no cycles
+    gc.set_threshold(500_000)  # imports and corpora make millions of objects, and few cycles
     atexit.register(gc.freeze)  # or Python spends a tenth of a second on its last collection
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wsdbatch.common import settings
 from wsdbatch.common.checksums import file_checksum
-from wsdbatch.common.progress import notice
+from wsdbatch.common.progress import has_terminal, notice
 from wsdbatch.errors import DownloadError, WsdError
 
 
@@ -38,7 +38,7 @@ def download(url: str, sha256: str | None, path: Path) -> Path:
     pooch.get_logger().setLevel("WARNING")
     notice(f"Downloading {url}")
     path.parent.mkdir(parents=True, exist_ok=True)
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=60)
+    downloader = pooch.HTTPDownloader(progressbar=has_terminal(), timeout=60)
     try:
         pooch.retrieve(url, sha256, path.name, path.parent, downloader=downloader)
     except (OSError, ValueError) as error:

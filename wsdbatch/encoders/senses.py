@@ -23,6 +23,7 @@ RELATIONS = {
     ("similar", "also", "verb_group"): 4,
     (*HOLONYMS, *MERONYMS, "attribute", "entails", "causes", "domain_topic"): 4,
 }
+VERSION = 1  # raise it whenever a sense's vector or a centre changes: kept ones carry it
 LEMMAS_NAMED = 4  # before a definition
 SAMPLE_STEP = 80  # gives some 300 senses to centre on
 LONG_EXAMPLE = 16  # words; some 600 examples have as many
@@ -49,6 +50,7 @@ class Centres(NamedTuple):
     whole: Floats
     head: Floats
     use: Floats
+    text: Floats
 
 
 def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
@@ -70,9 +72,15 @@ def texts_of(sense: Sense, lexicon: Lexicon) -> Texts:
 
 
 def sense_vectors(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -> Floats:
+    names = [f"{VERSION} {lexicon.checksum} {one.word.lemma} {one.synset}" for one in senses]
+    kept = encoder.kept(names, lambda new: _made([senses[at] for at in new], encoder, lexicon))
+    return kept.astype(float)
+
+
+def _made(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -> list[Floats]:
     texts = [texts_of(sense, lexicon) for sense in senses]
     centre = centres(encoder, lexicon.base)  # a dictionary is too small to have a centre
-    spans = [span for one in texts for span in one.spans]
+    spans = list(dict.fromkeys(span for one in texts for span in one.spans))
     vectors, row = encoder(spans), {span: at for at, span in enumerate(spans)}
 
     def total(centre: Floats, *spans: Span) -> Floats:
@@ -85,36 +93,41 @@ def sense_vectors(senses: Sequence[Sense], encoder: Encoder, lexicon: Lexicon) -
         in_use = total(centre.head, of.synset_lemmas) + total(centre.use, *of.uses)
         return unit(own + unit(defined) + unit(in_use))
 
-    return np.array(list(map(vector, texts)))
+    return list(map(vector, texts))
 
 
 def use_vectors(spans: Sequence[Span], encoder: Encoder, lexicon: Lexicon) -> Floats:
     """For words in running text."""
-    return unit(encoder(spans) - _centre_of_text(encoder, lexicon.base))
+    return unit(encoder(spans) - centres(encoder, lexicon.base).text)
 
 
 @lru_cache(maxsize=4)
 def centres(encoder: Encoder, lexicon: Lexicon) -> Centres:
-    """Over a sample of the words of three senses or more."""
+    def compute(wanted: list[int]) -> list[Floats]:
+        samples = [*_sample_of_senses(lexicon), _sample_of_text(lexicon)]
+        return [encoder(samples[at]).mean(axis=0, dtype=float) for at in wanted]
+
+    names = [f"{VERSION} {lexicon.checksum} centre of {kind}" for kind in Centres._fields]
+    return Centres(*encoder.kept(names, compute).astype(float))
+
+
+def _sample_of_senses(lexicon: Lexicon) -> list[list[Span]]:
+    """Whole glosses, their heads and uses in examples, for words of three senses or more."""
     senses = [sense for sense in lexicon.inventory.all_senses() if sense.number > 2][::SAMPLE_STEP]
     synsets = [lexicon.inventory.synset(sense.synset) for sense in senses]
     lemmas = list(map(_defined, synsets))
     uses = [use for synset in synsets for use in _uses(synset, lexicon)]
-    sample = [whole(span.text) for span in lemmas], lemmas, uses
-    return Centres(*(encoder(spans).mean(axis=0, dtype=float) for spans in sample))
+    return [[whole(span.text) for span in lemmas], lemmas, uses]
 
 
-@lru_cache(maxsize=4)
-def _centre_of_text(encoder: Encoder, lexicon: Lexicon) -> Floats:
-    """That of the content words in WordNet's longest examples, which are most like running text."""
+def _sample_of_text(lexicon: Lexicon) -> list[Span]:
+    """The content words in WordNet's longest examples, which are most like running text."""
     examples = (one for synset in lexicon.inventory.all_synsets() for one in synset.examples)
     long = [example for example in examples if len(example.split()) >= LONG_EXAMPLE][::4]
     words = ((example, word) for example in long for word in _WORD.finditer(example))
-    spans = [
+    return [
         Span(text, *w.span()) for text, w in words if lexicon.language.content_lemma(w[0].lower())
     ]
-    centre: Floats = encoder(spans).mean(axis=0, dtype=float)
-    return centre
 
 
 def unit(vectors: Floats) -> Floats:

@@ -1,9 +1,9 @@
 """What an encoder is given, and what it gives."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,12 @@ class Encoder(Hashable, Protocol):
 
     def prepare(self, spans: Sequence[Span]) -> None:
         """Encode spans that will be wanted later."""
+
+    def kept(self, names: Sequence[str], compute: Callable[[list[int]], Sequence[Any]]) -> Vectors:
+        """Vectors that are made of many of its own, and are worth keeping under these names.
+
+        `compute` is given the places of the names that have none yet.
+        """
 
 
 def whole(text: str) -> Span:

@@ -9,6 +9,7 @@ import transformers
 from numpy.typing import NDArray
 
 from wsdbatch.encoders.checks import check_weights
+from wsdbatch.encoders.gpus import own_gpu
 from wsdbatch.encoders.spans import Vectors
 
 BATCH_PIECES = {"cpu": 512, "cuda": 16_384}
@@ -20,6 +21,8 @@ transformers.logging.disable_progress_bar()
 
 def load_model(folder: Path, number_format: str) -> Any:
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    if device == "cuda":
+        torch.cuda.set_device(own_gpu(torch.cuda.device_count()))
     # On a processor, plain attention is quicker than the fused kind, above all in training.
     attention: dict[str, Any] = {"attn_implementation": "eager"} if device == "cpu" else {}
     model, loading_report = transformers.AutoModel.from_pretrained(

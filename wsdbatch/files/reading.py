@@ -5,7 +5,7 @@ import io
 import math
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -132,6 +132,14 @@ class _Unpacked(io.RawIOBase):
 def read_bytes(path: Path) -> bytes:
     with open_bytes(path, MAX_HELD) as stream:
         return stream.read()
+
+
+def read_text(path: Path, encoding: str = UTF8) -> str:
+    """All of `numbered_lines` at once, which is far quicker where lines are short."""
+    with open_bytes(path, MAX_HELD) as stream, suppress(UnicodeError):
+        if "\0" not in (text := io.TextIOWrapper(stream, encoding).read()):
+            return text.removeprefix(BYTE_ORDER_MARK).replace(f"\n{BYTE_ORDER_MARK}", "\n")
+    return "\n".join(line for _, line in numbered_lines(path, encoding))  # which names the line
 
 
 def first_bytes(path: Path) -> bytes:

@@ -3,12 +3,15 @@
 from functools import cache
 from importlib import metadata
 from importlib.metadata import entry_points
+from typing import TYPE_CHECKING
 
 from wsdbatch.common.checksums import file_checksum, sign
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, WsdError
-from wsdbatch.methods.method import Method
 from wsdbatch.methods.source_files import source_files
+
+if TYPE_CHECKING:  # so that names can be listed without importing NumPy
+    from wsdbatch.methods.method import Method
 
 GROUP = "wsdbatch.methods"
 
@@ -18,7 +21,7 @@ def method_names() -> list[str]:
 
 
 @cache
-def method_class(name: str) -> type[Method]:
+def method_class(name: str) -> "type[Method]":
     if name not in method_names():
         raise UnknownNameError("method", name, method_names())
     try:
@@ -28,13 +31,13 @@ def method_class(name: str) -> type[Method]:
     return found
 
 
-def runnable_class(name: str) -> type[Method]:
+def runnable_class(name: str) -> "type[Method]":
     if problem := method_class(name).missing():
         raise WsdError(f"{name} cannot run: {problem}")
     return method_class(name)
 
 
-def loadable_methods() -> dict[str, type[Method]]:
+def loadable_methods() -> "dict[str, type[Method]]":
     """One broken package must not take the other methods with it."""
     found = {}
     for name in method_names():

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 
 from wsdbatch.common import settings
-from wsdbatch.common.progress import notice
+from wsdbatch.common.progress import has_terminal, notice
 from wsdbatch.errors import DownloadError
 
 # Another major version of PostgreSQL would refuse the data folder.
@@ -50,6 +50,8 @@ async def _install(prefix: Path, title: str, packages: Sequence[str]) -> None:
                 gateway=rattler.Gateway(cache_dir=Path(scratch, "index")),
                 virtual_packages=rattler.VirtualPackage.detect(),
             )
-            await rattler.install(records, prefix, cache_dir=Path(scratch, "packages"))
+            await rattler.install(
+                records, prefix, cache_dir=Path(scratch, "packages"), show_progress=has_terminal()
+            )
         except Exception as error:  # rattler's errors have no base class of their own
             raise DownloadError(f"could not install {title}: {error}") from None

@@ -5,6 +5,7 @@ virtual root. Adjectives, adverbs and pairs of different parts of speech score z
 """
 
 import math
+from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -124,14 +125,18 @@ class InformationContent:
     def pairs(self, firsts: ArrayLike, seconds: ArrayLike) -> Floats:
         """The score of each first synset with its second, broadcast as in NumPy."""
         _, ic, totals, pos, *paths = self._taxonomy
-        firsts, seconds = np.asarray(firsts, np.int32), np.asarray(seconds, np.int32)
-        one, other = self._rows[firsts // self._gap], self._rows[seconds // self._gap]
+        one, other = (self._rows.take(_as_array(ids) // self._gap) for ids in (firsts, seconds))
         flat = [places.flatten() for places in np.broadcast_arrays(one, other)]
         # Unsigned indexes spare the kernel a test for negative ones at every step.
-        unsigned = (array.view(np.uint32) for array in [*flat, *paths])
+        unsigned = (numbers.view(np.uint32) for numbers in [*flat, *paths])
         shared = _shared(ic, *unsigned).reshape(np.broadcast(one, other).shape)
         scores = self._formula(ic[one], ic[other], shared, totals[other])
         return np.where(pos[one] == pos[other], scores, 0.0)
+
+
+def _as_array(ids: ArrayLike) -> Integers:
+    """`array` reads a list several times quicker than NumPy does."""
+    return np.asarray(array("i", ids) if isinstance(ids, list) else ids, np.int32)
 
 
 @njit(cache=True, nogil=True)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from itertools import count as counter
 from typing import NamedTuple
 
@@ -39,17 +39,17 @@ class Shard(NamedTuple):
 
 def lemmatise(text: str, language: Language) -> Shard:
     """The text is cut as bytes, which is quick, and each distinct piece is then looked at once."""
+    from wsdbatch.spaces.pieces import numbered_pieces  # numba is slow to import
+
     spaced = text.encode().translate(_SPACING).replace(b"\n\n", b" %b " % _DOCUMENT)
-    # A line at a time: a million pieces at once would not stay in the processor's cache.
-    lines = map(bytes.split, spaced.replace(b"\n", b" %b\n" % _LINE).split(b"\n"))
-    pieces: dict[bytes, int] = defaultdict(counter(2).__next__, {_LINE: 0, _DOCUMENT: 1})
-    in_text = np.fromiter(map(pieces.__getitem__, chain.from_iterable(lines)), np.int32)
+    marked = b"%b %b %b" % (_LINE, _DOCUMENT, spaced.replace(b"\n", b" %b " % _LINE))
+    pieces, in_text = numbered_pieces(marked)
     lemmas: dict[str, int] = defaultdict(counter().__next__)
-    found = list(map(_lemma_finder(language), islice(pieces, 2, None)))
+    found = list(map(_lemma_finder(language), pieces[2:]))
     numbers = [LINE_END, DOCUMENT_END, *map(lemmas.__getitem__, chain.from_iterable(found))]
     sizes = [1, 1, *map(len, found)]  # a piece may hold no content word, or several
     return Shard(
-        list(lemmas), _concatenate_lists(np.array(numbers, np.int32), np.array(sizes), in_text)
+        list(lemmas), _concatenate_lists(np.array(numbers, np.int32), np.array(sizes), in_text[2:])
     )
 
 
@@ -104,12 +104,12 @@ def _by_window(
     words: NDArray[np.int32], lines: NDArray[np.int64], size: int, recipe: Recipe
 ) -> sparse.csr_array:
     """Weights are whole numbers, so the sum over shards is exact in any order."""
-    counts = sparse.csr_array((size, size), dtype=np.int64)
+    counts = sparse.csr_array((size, size), dtype=np.uint32)
     for distance in range(1, recipe.window + 1):
         same_line = lines[:-distance] == lines[distance:]
         pairs = words[:-distance][same_line], words[distance:][same_line]
         weight = recipe.window - distance + 1 if recipe.weighting == "distance" else 1
-        counts += sparse.csr_array((np.full(len(pairs[0]), weight), pairs), shape=(size, size))
+        counts += sparse.csr_array((np.full(len(pairs[0]), weight, np.uint32), pairs), (size, size))
     return counts
 
 

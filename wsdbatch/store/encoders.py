@@ -75,6 +75,15 @@ class StoredEncoder:
         stored = self._stored("true", list(wanted))
         self._encode({key: span for key, span in wanted.items() if key not in stored})
 
+    def kept(self, names: Sequence[str], compute: Callable[[list[int]], Sequence[Any]]) -> Vectors:
+        keys = [self._key(Span(name, -1, -1)) for name in names]
+        vectors = self._stored("vector", keys)
+        if missing := [at for at, key in enumerate(keys) if key not in vectors]:
+            new_keys = [keys[at] for at in missing]
+            self._add(new_keys, np.array(compute(missing), "<f4"))
+            vectors |= self._stored("vector", new_keys)
+        return np.array([np.frombuffer(vectors[key], "<f4") for key in keys])
+
     def _key(self, span: Span) -> bytes:
         named = f"{VERSION} {self.dtype} {span.start} {span.stop} {span.text}"
         return hashlib.blake2b(named.encode(), digest_size=16).digest()
@@ -94,7 +103,9 @@ class StoredEncoder:
             batch = keys[start : start + SPANS_AT_ONCE]
             folder = encoder_folder(self.connection, self.encoder_id, self.checksum)
             vectors = load_network(folder, self.dtype)([spans[key] for key in batch])
-            packed = [vector.tobytes() for vector in vectors.astype("<f2")]
-            owners = self.encoder_id, self.owner.artifact_for_new_vectors()
-            self.connection.exec_driver_sql(_ADD, (*owners, batch, packed))
-            self.progress()
+            self._add(batch, vectors.astype("<f2"))
+
+    def _add(self, keys: list[bytes], vectors: Iterable[Any]) -> None:
+        owners = self.encoder_id, self.owner.artifact_for_new_vectors()
+        self.connection.exec_driver_sql(_ADD, (*owners, keys, [one.tobytes() for one in vectors]))
+        self.progress()

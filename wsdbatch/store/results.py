@@ -8,10 +8,9 @@ from sqlalchemy import Connection, select
 
 from wsdbatch.common.progress import notice
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
-from wsdbatch.store.datasets import load_label_map
 from wsdbatch.store.queries import RowStream, stream
 from wsdbatch.store.runs import not_done, runs_of_jobs
-from wsdbatch.store.tables import answers, instances
+from wsdbatch.store.tables import answers, datasets, instances
 
 
 class Breakdown(NamedTuple):
@@ -73,7 +72,7 @@ def run_results(connection: Connection, runs: Sequence[Any], by: str, average: s
         runs = _only(runs, partial(_was_trained, connection), _not_trained, UsageError)
     if by == "first":
         runs = _only(runs, partial(_has_first_senses, connection), _no_first_senses, UsageError)
-    if by == "grain" and not all(load_label_map(connection, r.dataset_id).groups for r in runs):
+    if by == "grain" and not all(_has_sense_map(connection, run) for run in runs):
         notice("A data set that has no sense map has fine scores only")
     return stream(connection, sql, runs=[run.id for run in runs])
 
@@ -100,6 +99,10 @@ def _only(
     for run in left_out:
         notice(f"Left out: {why_not(run)}")
     return wanted
+
+
+def _has_sense_map(connection: Connection, run: Any) -> bool:
+    return bool(connection.scalar(select(datasets.c.groups).filter_by(dataset_id=run.dataset_id)))
 
 
 def _has_first_senses(connection: Connection, run: Any) -> bool:

@@ -17,7 +17,6 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from wsdbatch.errors import UnknownNameError, WsdError
-from wsdbatch.store import artifacts
 from wsdbatch.store.tables import answers, candidate_lists, jobs, passage_answers, runs
 
 NO_CODE = ""  # what a job needs whose answers came from a file
@@ -72,6 +71,8 @@ def reuse_answers(connection: Connection, job_id: int) -> list[int]:
 
     Gives the ids of the runs that now need no work.
     """
+    from wsdbatch.store import artifacts  # slow to import, and `results` needs none
+
     signatures = select(runs.c.signature).filter_by(job_id=job_id).correlate(None)
     earlier = _with_states().where(runs.c.signature.in_(signatures), runs.c.job_id != job_id)
     # Running a colleague's experiment again must be a test of it, and no copy.

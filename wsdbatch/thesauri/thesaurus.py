@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Sequence
+from operator import itemgetter, neg
 from typing import NamedTuple, Protocol
 
 from wsdbatch.inventories.words import Word
@@ -25,10 +26,20 @@ class Thesaurus(Hashable, Protocol):
 
 def ranked_entry(word: Word, weighted: Iterable[tuple[str, float]]) -> Entry:
     """Order neighbours by weight. One that is listed twice keeps its higher weight."""
-    best: dict[str, float] = {}
-    for neighbour, weight in sorted(weighted, key=lambda pair: (-pair[1], pair[0])):
-        best.setdefault(neighbour, weight)
-    return Entry(word, list(best), array("f", best.values()))
+    neighbours, weights = list(zip(*weighted, strict=True)) or ((), ())
+    return ranked(word, neighbours, weights)
+
+
+def ranked(word: Word, neighbours: Sequence[str], weights: Sequence[float]) -> Entry:
+    """The same from two lists, with no loop in Python: Lin's thesaurus has 12 million pairs."""
+    in_order = sorted(zip(map(neg, weights), neighbours, strict=True))
+    names = list(map(itemgetter(1), in_order))
+    strengths: Iterable[float] = sorted(weights, reverse=True)
+    if len(set(names)) < len(names):
+        best = dict(zip(names[::-1], sorted(weights), strict=True))
+        names = list(dict.fromkeys(names))
+        strengths = list(map(best.__getitem__, names))
+    return Entry(word, names, array("f", strengths))
 
 
 def merged(entries: Iterable[Entry]) -> list[Entry]:
@@ -41,6 +52,6 @@ def merged(entries: Iterable[Entry]) -> list[Entry]:
                 entry = Entry(entry.word, list(dict.fromkeys(neighbours)), None)
             else:
                 weights = [*earlier.weights, *entry.weights]
-                entry = ranked_entry(entry.word, zip(neighbours, weights, strict=True))
+                entry = ranked(entry.word, neighbours, weights)
         by_word[entry.word] = entry
     return list(by_word.values())

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from wsdbatch.encoders import extra
-from wsdbatch.encoders.senses import Floats, texts_of, unit, use_vectors
+from wsdbatch.encoders.senses import Floats, sense_vectors, unit, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
 from wsdbatch.inventories.base import Feature, Inventory
@@ -25,7 +25,6 @@ from wsdbatch.methods.stages import Stage, Unit
 from wsdbatch.methods.vote.method import Vote
 from wsdbatch.methods.workspace import Workspace
 from wsdbatch.text.instances import Instance
-from wsdbatch.text.lexicon import Lexicon
 
 Terms = dict[str, Floats]  # each has a value for each candidate
 
@@ -140,9 +139,9 @@ class Neural(Method, ABC):
         workspace.encoder(self.model, self.dtype).prepare(spans)
 
     def _encode_senses(self, instances: Sequence[Instance], workspace: Workspace) -> None:
-        words = {instance.phrase for instance in instances}
-        spans = [span for word in words for span in _sense_spans(word, workspace.lexicon)]
-        workspace.encoder(self.model, self.dtype).prepare(spans)
+        of_words = map(workspace.lexicon.inventory.senses, {one.phrase for one in instances})
+        if senses := [sense for of_word in of_words if of_word[1:] for sense in of_word]:
+            sense_vectors(senses, workspace.encoder(self.model, self.dtype), workspace.lexicon)
 
     def spans(self, instance: Instance) -> list[Span]:
         """The target, and then the other occurrences of its word, nearest first."""
@@ -196,12 +195,6 @@ class Neural(Method, ABC):
                 instances, Lesk().score(word, instances, resources), strict=True
             )
         ]
-
-
-def _sense_spans(word: Word, lexicon: Lexicon) -> list[Span]:
-    """All that is encoded for a word's senses; nothing if there is no choice."""
-    senses = lexicon.inventory.senses(word)
-    return [s for sense in senses if len(senses) > 1 for s in texts_of(sense, lexicon).spans]
 
 
 def weighted(terms: Terms, weights: Mapping[str, float]) -> Terms:
