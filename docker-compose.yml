@@ -5,6 +5,12 @@ x-wsdbatch: &wsdbatch
   environment:
     WSDBATCH_DATABASE_URL: postgresql://wsdbatch:${WSDBATCH_PASSWORD:?choose a password}@postgres/wsdbatch
     WSDBATCH_BROKER_URL: redis://:${WSDBATCH_PASSWORD:?choose a password}@broker:6379/0
+    # These are passed on if they are set.
+    WSDBATCH_LLM_URL:
+    WSDBATCH_LLM_KEY:
+    WSDBATCH_LLM_RATE:
+    WSDBATCH_LLM_CONCURRENCY:
+    WSDBATCH_LLM_PATIENCE:
   volumes: ["cache:/cache"]
 
 services:

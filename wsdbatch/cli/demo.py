@@ -48,7 +48,7 @@ def demo() -> None:
     print(
         f"Open {path.resolve()} for the scores of each word, and the errors in context.\n\n"
         f"Next:\n  wsdbatch submit {dataset} ppr --wait   the best method that needs no training\n"
-        "  make neural                      trains the tagger, which is as good as BEM\n"
+        "  make neural                      trains the tagger, the most accurate method\n"
         "  wsdbatch down                    stops the services"
     )
 

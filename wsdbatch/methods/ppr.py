@@ -34,6 +34,7 @@ WEIGHTS = {
 class Ppr(Method):
     """The sense that a random walk from the words around it reaches most often."""
 
+    version = 1  # raise it with `VERSION` in graphs/assembling.py too
     libraries = (*Method.libraries, "numba")
     recipes: ClassVar[dict[str, dict[str, Any]]] = {"ukb": {"decay": 0.0, "weights": "plain"}}
 
