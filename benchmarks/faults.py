@@ -1,4 +1,4 @@
-"""Runs a sweep through seeded faults, and checks it against an undisturbed run.
+"""Runs some jobs through seeded faults, and checks them against undisturbed ones.
 
 `python -m benchmarks.faults` is the long form; the tests run a short one. Services that a fault
 kills are started again, as a supervisor would, but no job is resumed unless that is the fault.
@@ -7,6 +7,7 @@ kills are started again, as a supervisor would, but no job is resumed unless tha
 import argparse
 import os
 import random
+import re
 import signal
 import time
 from collections import Counter
@@ -18,11 +19,19 @@ import psutil
 import redis
 
 from benchmarks.bench import Bench, own_services
+from benchmarks.chat_server import ScriptedServer
 from wsdbatch.downloads.nltk_data import nltk_part
 from wsdbatch.queue.broker import queue_of
 from wsdbatch.services.daemons import Daemon
 
 LEASE_SECONDS = 3
+WORKERS, CALLS_AT_ONCE = 2, 8
+JOBS = (  # a sweep, training, running text and a chat model
+    "semcor lesk window=2,4",
+    "senseval2-ls lvq seed=1,2,3 --chunk-size 50",
+    "text lesk prior=wordnet --chunk-size 1000",
+    "all llm model=scripted --chunk-size 40",
+)
 Fault = Callable[[Bench, random.Random], None]
 
 
@@ -104,7 +113,8 @@ HALF_STORED = (
     "select count(*) from resources where checksum is null",
     """select count(*) from resources where kind = 'dataset' and (details ->> 'instances')::int
        <> (select count(*) from instances where dataset_id = id)""",
-    "select count(*) from runs where total <> (select count(*) from answers where run_id = id)",
+    "select count(*) from run_scores where total <> (select count(*) from instance_results as r"
+    " where r.run_id = run_scores.run_id)",
     "select count(*) from jobs where state <> 'done'",
     "select count(*) from build_parts",
 )
@@ -115,41 +125,72 @@ class Outcome(NamedTuple):
     faults: Counter[str]
     seconds: tuple[float, float]  # undisturbed, and with the faults
     megabytes: list[int]  # the largest worker at each tenth of the undisturbed run
+    calls: tuple[int, int]  # to the chat model, undisturbed and with the faults
 
 
-def run(sweep: Sequence[str], count: int, seed: int) -> Outcome:
+def run(jobs: Sequence[str], count: int, seed: int, corpus_files: int = 5) -> Outcome:
+    """Each job is the arguments of `submit`. The data set `text` has some files of Brown's."""
     draw = random.Random(seed)
     rounds = (draw.sample(FAULTS, len(FAULTS)) for _ in range(count // len(FAULTS) + 1))
     schedule = [fault for shuffled in rounds for fault in shuffled][:count]
-    with own_services(WSDBATCH_LEASE_SECONDS=str(LEASE_SECONDS)) as bench:
-        bench("submit", "semcor-sample", "first-sense", "--wait")
-        undisturbed, megabytes = bench.rows("submit", *sweep)[0]["job_id"], []
+    with (
+        ScriptedServer(lambda prompt: str(len(prompt) % 2 + 1)) as server,
+        own_services(
+            WSDBATCH_LEASE_SECONDS=str(LEASE_SECONDS),
+            WSDBATCH_LLM_URL=server.url,
+            WSDBATCH_LLM_KEY="",
+            WSDBATCH_LLM_RATE="60000",
+            WSDBATCH_LLM_CONCURRENCY=str(CALLS_AT_ONCE),
+        ) as bench,
+    ):
+        _import_text(bench, corpus_files)
+        undisturbed, megabytes = _submit_all(bench, jobs), []
+        seconds = time.monotonic()
         for tenth in range(1, 11):
             _await_progress(bench, undisturbed, tenth / 10)
             megabytes.append(max(p.memory_info().rss for p in _workers(bench)) // 2**20)
-
+        first, calls = time.monotonic() - seconds, len(server.calls)
+        expected = list(map(bench.answers_checksum, undisturbed))
+        bench("job", "remove", *undisturbed)  # and with them, their models and replies
         bench("cache", "clear")
-        disturbed, faults = bench.rows("submit", *sweep, "--fresh")[0]["job_id"], Counter[str]()
+
+        disturbed, faults = _submit_all(bench, jobs), Counter[str]()
+        seconds = time.monotonic()
         for number, fault in enumerate(schedule):
             # Some progress between faults, but the last of them well before the end.
             if _await_progress(bench, disturbed, (number + 1) / count / 2) < 1:
                 fault(bench, draw)
                 faults[fault.__name__.replace("_", " ")] += 1
-        first, second = (job["seconds"] for job in bench.rows("status", "--watch")[1:3])
+        bench("status", "--watch")
+        second, more_calls = time.monotonic() - seconds, len(server.calls) - calls
 
-        expected = bench.answers_checksum(undisturbed)
-        assert bench.answers_checksum(disturbed) == expected, "the answers differ"
+        assert list(map(bench.answers_checksum, disturbed)) == expected, "the answers differ"
+        assert more_calls - calls <= count * WORKERS * CALLS_AT_ONCE, "calls were paid for twice"
         for query in HALF_STORED:
             assert bench.value(query) == 0, query
-        return Outcome(expected[0], faults, (first, second), megabytes)
+        answers = sum(answers for answers, _ in expected)
+        return Outcome(answers, faults, (first, second), megabytes, (calls, more_calls))
 
 
-def _await_progress(bench: Bench, job_id: int, share: float) -> float:
-    query = f"""select coalesce(sum(stop - start) filter (where state = 'done'), 0)::float
-        / sum(stop - start) from chunks where job_id = {job_id}"""
+def _import_text(bench: Bench, files: int) -> None:
+    tagged = (file.read_text() for file in sorted(nltk_part("brown").glob("c[a-r]??"))[:files])
+    (path := bench.private.home / "text.txt").write_text(re.sub(r"/\S+", "", "".join(tagged)))
+    bench("dataset", "import", "text", path)
+
+
+def _submit_all(bench: Bench, jobs: Sequence[str]) -> list[int]:
+    """With no workers, so that the jobs start together."""
+    bench("up", "--workers", 0)
+    job_ids = [bench.rows("submit", *job.split())[0]["job_id"] for job in jobs]
+    bench("up", "--workers", WORKERS)
+    return job_ids
+
+
+def _await_progress(bench: Bench, job_ids: Sequence[int], share: float) -> float:
+    query = f"select avg((state = 'done')::int) from chunks where job_id = any(array{job_ids})"
     deadline = time.monotonic() + 240
     while (done := float(bench.value(query))) < share:
-        assert time.monotonic() < deadline, f"the job is stuck: {bench('status')}"
+        assert time.monotonic() < deadline, f"a job is stuck: {bench('status')}"
         time.sleep(0.1)
     return done
 
@@ -190,10 +231,11 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=52)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    outcome = run(["semcor", "lesk", "window=2,4,6,8,10"], options.faults, options.seed)
+    outcome = run(JOBS, options.faults, options.seed, corpus_files=200)
     print(f"{outcome.answers:,} answers, the same after {outcome.faults.total()} faults")
     print(*(f"  {count} × {name}" for name, count in sorted(outcome.faults.items())), sep="\n")
     print("Seconds: {:.0f} undisturbed, {:.0f} with faults".format(*outcome.seconds))
+    print("Calls to the chat model: {:,} undisturbed, {:,} with faults".format(*outcome.calls))
     print("Largest worker at each tenth of the undisturbed run, MB:", *outcome.megabytes)
 
 

@@ -8,9 +8,10 @@ from email.utils import formatdate
 from itertools import count
 
 import pytest
-from chat_servers import ScriptedServer, llama_server
+from llama_server import llama_server
 from support import TINY_KEY, TINY_XML, eventually, instance_of
 
+from benchmarks.chat_server import ScriptedServer
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.llm import prompts, replies
@@ -82,7 +83,6 @@ def test_a_template_is_checked(template):
 def server():
     with ScriptedServer() as scripted:
         yield scripted
-        scripted.shutdown()
 
 
 @pytest.fixture

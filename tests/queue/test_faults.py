@@ -14,17 +14,16 @@ from wsdbatch.jobs import following
 
 
 def test_one_of_each_fault_changes_no_answer(programs, lexicon):
-    sweep = [
-        "semcor-sample",
-        "lesk",
-        "window=2,5,10",
-        "sentences=0,2",
-        "--chunk-size",
-        "15",
+    jobs = [
+        "semcor-sample lesk window=2,5,10 sentences=0,2 --chunk-size 25",
+        "semcor-sample lvq folds=2 --pos r --chunk-size 10",
+        "text lesk --chunk-size 500",
+        "semcor-sample llm model=scripted --pos a --chunk-size 15",
     ]
-    outcome = faults.run(sweep, len(faults.FAULTS), seed=1)
+    outcome = faults.run(jobs, len(faults.FAULTS), seed=1)
     assert len(outcome.faults) == len(faults.FAULTS)
-    assert outcome.answers == 6 * 10_287
+    assert outcome.answers > 6 * 10_287
+    assert outcome.calls[0] > 500
 
 
 def test_poison_is_isolated_and_tried_again_on_resume(with_plugins, write):

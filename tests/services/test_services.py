@@ -110,7 +110,8 @@ def test_compose_is_closed_by_default():
     assert "superuser" not in role.lower()
     assert services["broker"]["command"][-2:] == ["--requirepass", password]
     for client in "migrate", "worker":
-        assert services[client]["environment"] == {
+        given = {name: value for name, value in services[client]["environment"].items() if value}
+        assert given == {
             "WSDBATCH_DATABASE_URL": f"postgresql://wsdbatch:{password}@postgres/wsdbatch",
             "WSDBATCH_BROKER_URL": f"redis://:{password}@broker:6379/0",
         }

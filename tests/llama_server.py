@@ -1,12 +1,9 @@
-"""Two OpenAI-compatible endpoints: one whose faults a test scripts, and llama.cpp's real one."""
+"""llama.cpp's real server, with a small chat model."""
 
 import json
 import socket
 import subprocess
-import threading
-import time
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.request import urlopen
 
 from support import eventually, fetched, unavailable
@@ -19,48 +16,6 @@ GGUF_NAMES = {"num_hidden_layers": "block_count", "hidden_size": "embedding_leng
 GGUF_NAMES |= {"intermediate_size": "feed_forward_length", "num_attention_heads": "head_count"}
 GGUF_NAMES |= {"num_key_value_heads": "head_count_kv", "rms_norm_eps": "layer_norm_rms_eps"}
 GGUF_NAMES |= {"rope_theta": "rope_freq_base", "max_position_embeddings": "context_length"}
-
-
-class ScriptedServer(ThreadingHTTPServer):
-    """`script` gets a prompt and gives a reply, or a status with a message and headers."""
-
-    request_queue_size = 64
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.script = lambda prompt: "1"
-        self.calls = []  # the time, prompt and headers of each
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    @property
-    def prompts(self):
-        return [prompt for _, prompt, _ in self.calls]
-
-    def handle_error(self, *_):
-        """Tests kill workers in the middle of their calls."""
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        prompt = request["messages"][0]["content"]
-        self.server.calls.append((time.monotonic(), prompt, self.headers))
-        if isinstance(reply := self.server.script(prompt), str):
-            usage = {"prompt_tokens": 10, "completion_tokens": 2}
-            status, headers = 200, {}
-            body = {"choices": [{"message": {"content": reply}}], "usage": usage}
-        else:
-            status, message, headers = reply
-            body = {"error": {"message": message}}
-        self.send_response(status)
-        for name, value in (headers | {"Content-Type": "application/json"}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
 
 
 @contextmanager
