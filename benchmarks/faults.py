@@ -112,7 +112,9 @@ FAULTS: list[Fault] = [
 HALF_STORED = (
     "select count(*) from resources where checksum is null",
     """select count(*) from resources where kind = 'dataset' and (details ->> 'instances')::int
-       <> (select count(*) from instances where dataset_id = id)""",
+       <> (select count(*) from instances where dataset_id = id)
+        + (select coalesce(sum(n), 0) from passages, unnest(instances) as n
+           where dataset_id = id)""",
     "select count(*) from run_scores where total <> (select count(*) from instance_results as r"
     " where r.run_id = run_scores.run_id)",
     "select count(*) from jobs where state <> 'done'",

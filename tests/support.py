@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -123,6 +124,11 @@ class Cli:
                 code = stop.code
         assert code == status, err.getvalue()
         return Outcome(out.getvalue(), err.getvalue())
+
+    def discard(self):
+        """Stop the services and free their disk, which pytest would do only after all tests."""
+        self("down")
+        shutil.rmtree(self.home, ignore_errors=True)
 
     def spawn(self, *arguments):
         """Start a command in a process of its own."""

@@ -20,7 +20,7 @@ def sent(copy_of_new_home, tmp_path_factory, request):
     """The sender's command line, and the file."""
     folder = tmp_path_factory.mktemp("sender")
     wsd = copy_of_new_home(folder / "home")
-    request.addfinalizer(lambda: wsd("down"))
+    request.addfinalizer(wsd.discard)
     add_tiny(wsd, folder)
     (folder / "a").write_text("t0 bank%1:14:00::/1 bank%1:17:01::/3\nt1 dog%1:05:00::")
     wsd("answers", "import", "tiny", folder / "a", "--name", "weighted")

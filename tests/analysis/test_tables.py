@@ -22,7 +22,7 @@ def lab(copy_of_new_home, tmp_path_factory, request):
     """`tiny`, and `lessons` with other senses of three of its words in other sentences."""
     folder = tmp_path_factory.mktemp("lab")
     wsd = copy_of_new_home(folder / "home")
-    request.addfinalizer(lambda: wsd("down"))
+    request.addfinalizer(wsd.discard)
     lessons = TINY_XML.replace(">She<", ">He<").replace(">Dogs<", ">Curs<")
     taught = TINY_KEY.replace("bank%1:14:00::", "bank%1:17:01::").replace("aardvark", "cat")
     for name, xml, key in [

@@ -51,7 +51,7 @@ def wsd(copy_of_new_home, tmp_path_factory):
             store("dataset", f"d-{name}", content, "--inventory", "dictionary")
         yield wsd
     finally:
-        wsd("down")
+        wsd.discard()
 
 
 def answers(wsd, run):
