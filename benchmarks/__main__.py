@@ -12,7 +12,7 @@ os.environ |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 
 from benchmarks import peers, scaling, tagging
 from benchmarks.bench import own_services
-from wsdbatch.cli.tables import markdown_lines
+from wsdbatch.cli.aligned_rows import markdown_lines
 from wsdbatch.common.progress import notice
 from wsdbatch.files.reading import files_in
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsdbatch.cli import tables
+from wsdbatch.cli import aligned_rows
 from wsdbatch.cli.output import Format, show
 
 names = st.text('ab,"\r\n é', max_size=6).filter(lambda text: not text.lstrip(" ").startswith("\r"))
@@ -39,7 +39,7 @@ def test_rows_are_written_as_they_come(form):
 
 
 def test_a_table_is_aligned_over_all_its_batches(monkeypatch):
-    monkeypatch.setattr(tables, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(aligned_rows, "ROWS_AT_ONCE", 2)
     rows = [("x", 1.0, 1.0, None), ("y", 2.0, None, None), ("longer", 30.0, 0.5, None)]
     assert shown(rows, Format.TABLE, "abcd", hide_empty_columns=True).splitlines() == [
         "a        b       c",

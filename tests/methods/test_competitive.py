@@ -9,7 +9,7 @@ from small_inventory import MONEY, RIVER
 from support import instance_of
 
 from wsdbatch.catalogue.offline import OfflineResources
-from wsdbatch.common.arrays import unpack_sparse
+from wsdbatch.common.arrays import unpack_nonzeros
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Training
 from wsdbatch.methods.lvq import artmap
@@ -26,7 +26,7 @@ def test_counter_propagation_by_hand():
     method = Counterprop(units=0.6, rate=0.5, passes=1, label_weight=1, sharpness=np.log(3))
     model = method.network(inputs, is_right)
     half_way = np.array([0.8, 0.4, 0])
-    assert unpack_sparse("kohonen", model) == pytest.approx(
+    assert unpack_nonzeros("kohonen", model) == pytest.approx(
         np.array([[0, 0, 1], half_way / np.linalg.norm(half_way)])
     )
     assert model["grossberg"] == pytest.approx(np.array([[0, 1], [0.75, 0.25]]))

@@ -42,6 +42,11 @@ CANDIDATES = [
         ],
         *['{"sense": 2}', "Answer: 2", "<think>1 or 3?</think>2", "2\n\nIt lends 3 times a day."],
         "It is about money, not sense 1. The answer is 2.",
+        *["Sense 1: a slope - no.\nSense 2: fits.\n\nSo I choose 2.", "1\nNo, the answer is 2"],
+        *["<thinking>the answer is 1</thinking>\n2", "[THINK]1[/THINK]2", "2<|im_end|>"],
+        *["The sense of bank here is:\n\n2. a lender", "2 (a lender)", "Sense 2 fits best."],
+        *[r"The final answer is $\boxed{2}$", "<answer>2</answer>", "1 is a slope.\n\n2"],
+        "The word is used in sense 2.",
     ],
 )
 def test_a_reply_that_names_one_candidate(reply):
@@ -58,11 +63,17 @@ def test_a_reply_that_names_one_candidate(reply):
             "<think>The answer is 2",
             "It is a row?",
         ],
-        *["The answer is 1 or 2", "1\nNo, the answer is 2"],
+        *["The answer is 1 or 2", "1\n2", "1 - a slope: no\n2 - a lender: yes"],
+        *["The most common sense is 1, but here it is 2.", "The answer is 1. Wait, no: 2."],
     ],
 )
 def test_any_other_reply_is_no_answer(reply):
     assert replies.chosen(reply, CANDIDATES) is None
+
+
+def test_a_reply_that_was_cut_off_counts_only_if_it_began_with_its_answer():
+    assert replies.chosen("Candidate sense: 1. That does", CANDIDATES, is_cut=True) is None
+    assert replies.chosen("2\nBecause it", CANDIDATES, is_cut=True) == CANDIDATES[1]
 
 
 def test_the_users_text_stays_text():
@@ -182,7 +193,7 @@ def test_workers_share_the_rate_limit_and_heed_the_server(asking, server):
     ("refusal", "message"),
     [
         ((401, f"wrong key {KEY[:9]}***", {}), "refused WSDBATCH_LLM_KEY"),
-        ((404, f"no such model for {KEY}", {}), "no such model for [key]"),
+        ((404, f"no such model for {KEY[:-4]}", {}), "no such model for [key]"),
         ((307, "moved", {"Location": "/elsewhere"}), "answered 307"),
     ],
 )
@@ -206,9 +217,24 @@ def test_a_prompt_that_always_fails_fails_alone(asking, server):
     server.script = lambda prompt: next((v for k, v in faults.items() if k in prompt), "2")
     wsd("up", "--workers", "1")
     wsd("submit", "banks", "llm", "model=m", "--wait", status=1)
-    assert wsd.value("select count(*) from failures") == 2
-    assert wsd.value("select count(*) from instance_results") == 58
+    assert wsd.value("select count(*) from failures") == 1
+    assert wsd.value("select count(answer) from instance_results") == 58
+    assert (
+        wsd.value("select min(reason) from instance_results") == "the endpoint refused the prompt"
+    )
     assert sorted(Counter(server.prompts).values())[-2] == 1
+
+
+def test_another_endpoint_is_asked_anew(asking, server):
+    wsd, correct = asking, []
+    server.script = lambda prompt: "2"
+    with ScriptedServer() as other:
+        for endpoint in server, other, server:
+            wsd.environment["WSDBATCH_LLM_URL"] = endpoint.url
+            wsd("down")
+            run = wsd.run("banks", "llm", "model=m")
+            correct.append(wsd.run("banks", "ensemble", f"runs={run['run_id']}")["correct"])
+    assert (correct, len(server.calls), len(other.calls)) == ([60, 0, 60], 60, 60)
 
 
 def test_there_is_no_default_address(asking, server):

@@ -40,7 +40,7 @@ def offline_method(method_name: str | None, grid: Grid, lexicon: Lexicon) -> Off
     name, grid = method_to_use(method_name, grid, lexicon.inventory, _is_trained_here)
     cls = runnable_class(name)
     values, *others = expand(cls, grid)
-    if (method := cls.of(**{**cls.defaults_for(lexicon.inventory), **values}).offline()) is None:
+    if (method := cls.for_inventory(lexicon.inventory, values).offline()) is None:
         raise UsageError(f"{name} needs training or the workers; use `tag` or `submit`")
     if others:
         raise UsageError("each parameter takes one value here; for a sweep, use `submit`")

@@ -35,7 +35,7 @@ def refit(
     if dataset_name in TEST_SETS:
         notice(f"{dataset_name} is a test set; weights that are fitted on it flatter its scores")
     lexicon = built_in_lexicon(INVENTORY_OF.get(dataset_name, DEFAULT_INVENTORY))
-    method = METHODS[name].of(**{**METHODS[name].defaults_for(lexicon.inventory), **values})
+    method = METHODS[name].for_inventory(lexicon.inventory, values)
     if method.dtype == extra.AUTO:
         method = replace(method, dtype=extra.fastest_format())
 

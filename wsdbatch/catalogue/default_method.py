@@ -24,7 +24,7 @@ def method_to_use(
     )
     if method is None and could_be_tagger and not Tagger.missing():
         values, *_ = expand(Tagger, grid)
-        name = Tagger.of(**{**Tagger.defaults_for(inventory), **values}).offline().trained
+        name = Tagger.for_inventory(inventory, values).offline().trained
         if is_trained(name) or grid:
             return "tagger", {**grid, "trained": [name]} if is_trained(name) else grid
     if method:

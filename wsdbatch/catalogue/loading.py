@@ -1,25 +1,21 @@
 """Resources by name. Built-in ones load themselves on first use."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine
 
 from wsdbatch.catalogue import built_in, local_copies
-from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon, keep_lexicon
+from wsdbatch.catalogue.inventories import INVENTORIES, built_in_lexicon
 from wsdbatch.common.checksums import files_checksum
 from wsdbatch.common.progress import bar, notice
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.downloads.encoders import encoder_files
 from wsdbatch.errors import UnknownNameError, UsageError, WsdError
-from wsdbatch.graphs.reading import read_edges
 from wsdbatch.inventories.base import Feature, require_needs
-from wsdbatch.inventories.language_codes import language_code
 from wsdbatch.inventories.opening import DEFAULT_INVENTORY
-from wsdbatch.inventories.reading import read_inventory
 from wsdbatch.methods.parameters import DATASET, GRAPH, MODEL, OWN_GRAPHS, SOURCE, TRAINED
-from wsdbatch.spaces.space import WordSpace
 from wsdbatch.store import resources, trained
 from wsdbatch.store.database import lock
 from wsdbatch.store.datasets import has_own_labels, inventory_of, save_dataset
@@ -27,9 +23,7 @@ from wsdbatch.store.encoders import save_encoder
 from wsdbatch.store.graphs import save_edges
 from wsdbatch.store.inventories import INVENTORY, hold_inventory, load_lexicon, save_lexicon
 from wsdbatch.store.resources import Resource
-from wsdbatch.store.spaces import save_space
 from wsdbatch.store.thesauri import save_thesaurus
-from wsdbatch.text.identification import is_foreign
 from wsdbatch.text.lexicon import Lexicon
 from wsdbatch.thesauri.thesaurus import Entry
 
@@ -117,12 +111,12 @@ def _load_built_in(connection: Connection, namespace: str, name: str) -> None:
         lexicon = ensure_lexicon(
             connection.engine, built_in.INVENTORY_OF.get(name, DEFAULT_INVENTORY)
         )
-        _add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
+        add_dataset(connection, name, built_in.DATASETS[name](lexicon), lexicon)
     elif namespace == GRAPH:
         wordnet = ensure_lexicon(connection.engine)
         save_edges(connection, name, built_in.GRAPHS[name](wordnet), wordnet)
     else:
-        _add_thesaurus(connection, name, built_in.THESAURI[name])
+        add_thesaurus(connection, name, built_in.THESAURI[name])
 
 
 def _ensure_model(engine: Engine, name: str) -> Resource:
@@ -158,56 +152,7 @@ def remove_model(engine: Engine, name: str) -> None:
         local_copies.forget(model.checksum)
 
 
-def import_inventory(
-    engine: Engine,
-    name: str,
-    paths: Sequence[Path],
-    language: str | None,
-    keymaps: Sequence[Path],
-    encoding: str,
-) -> None:
-    check_new_name(engine, INVENTORY, name)
-    code, base = language and language_code(language), ensure_lexicon(engine)
-    contents = read_inventory(paths, base.inventory, code, keymaps, encoding)
-    if contents.description.is_dictionary and not code:
-        sample = contents.synsets[:: len(contents.synsets) // 100 + 1]
-        glosses = " ".join(synset.gloss.replace('"', "") for synset in sample)
-        if is_foreign(glosses, base):
-            raise UsageError(f"{paths[0]} does not seem to be in English; add, say, --language es")
-    with engine.begin() as connection:
-        save_lexicon(connection, keep_lexicon(name.lower(), contents, base))
-
-
-def import_dataset(engine: Engine, name: str, lexicon: Lexicon, dataset: Dataset) -> None:
-    with engine.begin() as connection:
-        _add_dataset(connection, name, dataset, lexicon)
-
-
-def import_thesaurus(engine: Engine, name: str, read: Callable[[], Iterable[Entry]]) -> None:
-    check_new_name(engine, "thesaurus", name)
-    with engine.begin() as connection:
-        _add_thesaurus(connection, name, read)
-
-
-def import_graph(
-    engine: Engine, name: str, paths: Sequence[Path], inventory: str, encoding: str
-) -> None:
-    check_new_name(engine, GRAPH, name)
-    if "+" in name:
-        raise UsageError("a graph's name can have no +, which joins graphs")
-    lexicon = ensure_lexicon(engine, inventory)
-    edges = read_edges(paths, lexicon, encoding)
-    with engine.begin() as connection:
-        save_edges(connection, name, edges, lexicon)
-
-
-def import_space(engine: Engine, name: str, read: Callable[[], WordSpace]) -> None:
-    check_new_name(engine, "space", name)
-    with engine.begin() as connection:
-        save_space(connection, resources.create(connection, "space", name), read())
-
-
-def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
+def add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: Lexicon) -> None:
     hold_inventory(connection, lexicon)
     summary = save_dataset(connection, name, dataset, lexicon.inventory)
     if has_own_labels(summary):
@@ -221,7 +166,7 @@ def _add_dataset(connection: Connection, name: str, dataset: Dataset, lexicon: L
         )
 
 
-def _add_thesaurus(connection: Connection, name: str, read: Callable[[], Iterable[Entry]]) -> None:
+def add_thesaurus(connection: Connection, name: str, read: Callable[[], Iterable[Entry]]) -> None:
     thesaurus_id = resources.create(connection, "thesaurus", name)
     save_thesaurus(connection, thesaurus_id, bar(name, read(), unit=" entries"))
 

@@ -138,7 +138,7 @@ _encoder = cache(MemoryEncoder)
 @cache
 def _built_in_edges(name: str, lexicon: Lexicon) -> Edges:
     wordnet = lexicon.base
-    edges = Edges(*derived(wordnet.folder, name, lambda: vars(GRAPHS[name](wordnet)).values()))
+    edges = Edges(*derived(wordnet.folder, name, lambda: GRAPHS[name](wordnet).arrays))
     return edges if lexicon is wordnet else edges.carried_over(lexicon.inventory)
 
 

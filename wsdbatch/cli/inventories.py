@@ -30,7 +30,7 @@ def inventory_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store a wordnet or a dictionary. The format is recognised from the content."""
-    from wsdbatch.catalogue.loading import import_inventory
+    from wsdbatch.catalogue.importing import import_inventory
     from wsdbatch.services.connection import connect
 
     import_inventory(connect().engine, name, paths, language, keymap or [], encoding)

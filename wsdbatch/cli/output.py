@@ -14,7 +14,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wsdbatch.cli import tables
+from wsdbatch.cli import aligned_rows
 from wsdbatch.common.terminal import printable_lines
 from wsdbatch.files.output import output_stream
 from wsdbatch.files.reading import UTF8
@@ -37,9 +37,9 @@ FormatOption = Annotated[
 ]
 
 _LAYOUTS = {
-    Format.TABLE: tables.terminal_lines,
-    Format.MARKDOWN: tables.markdown_lines,
-    Format.LATEX: tables.latex_lines,
+    Format.TABLE: aligned_rows.terminal_lines,
+    Format.MARKDOWN: aligned_rows.markdown_lines,
+    Format.LATEX: aligned_rows.latex_lines,
 }
 _FRACTIONS = (float, Decimal)
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")

@@ -36,7 +36,7 @@ def thesaurus_import(
     name: Name, paths: Paths, encoding: Encoding = UTF8, form: FormatOption = Format.TABLE
 ) -> None:
     """Store a thesaurus: Moby's format, Lin's, or word, neighbour, weight rows."""
-    from wsdbatch.catalogue.loading import import_thesaurus
+    from wsdbatch.catalogue.importing import import_thesaurus
     from wsdbatch.services.connection import connect
     from wsdbatch.thesauri.reading import read_thesaurus
 
@@ -117,7 +117,7 @@ def space_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store word vectors in word2vec's or GloVe's text form."""
-    from wsdbatch.catalogue.loading import import_space
+    from wsdbatch.catalogue.importing import import_space
     from wsdbatch.services.connection import connect
     from wsdbatch.spaces.vectors import read_vectors
 
@@ -134,8 +134,8 @@ def graph_import(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Store edges from a table with two senses a row, and perhaps a weight."""
+    from wsdbatch.catalogue.importing import import_graph
     from wsdbatch.catalogue.inventories import chosen_inventory
-    from wsdbatch.catalogue.loading import import_graph
     from wsdbatch.services.connection import connect
 
     files = files_in(paths)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wsdbatch.cli import options, score_table
+from wsdbatch.cli import options, paper_layouts
 from wsdbatch.cli.output import Format, FormatOption, lines_of, write_lines
 from wsdbatch.common.progress import notice
 from wsdbatch.files.reading import UTF8
@@ -60,6 +60,6 @@ def table(
         rows = built.dicts()
         write_lines(lines_of(list(rows[0]), [list(row.values()) for row in rows], form), output)
     else:
-        write_lines(score_table.LAYOUTS[form](built), output)
+        write_lines(paper_layouts.LAYOUTS[form](built), output)
     if any(run.state != "done" for run in meant):
         raise typer.Exit(1)

@@ -15,7 +15,7 @@ def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
     return packed.tobytes().decode().split("\n")
 
 
-def pack_sparse(name: str, matrix: NDArray[Any]) -> dict[str, NDArray[Any]]:
+def pack_nonzeros(name: str, matrix: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """A matrix that is mostly zeros, as arrays under names that begin with `name`."""
     places = np.flatnonzero(matrix)
     return {
@@ -25,7 +25,7 @@ def pack_sparse(name: str, matrix: NDArray[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
-def unpack_sparse(name: str, arrays: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+def unpack_nonzeros(name: str, arrays: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
     matrix = np.zeros(arrays[f"{name} shape"], np.float32)
     matrix.put(arrays[f"{name} places"], arrays[f"{name} values"])
     return matrix

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from wsdbatch.encoders.graphs import GraphRunner
+from wsdbatch.encoders.onnx_files import GraphRunner
 from wsdbatch.encoders.quantising import quantised
 from wsdbatch.encoders.torch_models import LastLayers, load_model, load_tokenizer
 

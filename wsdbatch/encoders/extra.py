@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 NUMBER_FORMATS = ("bfloat16", "float32", "int8")
 AUTO = "auto"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGEST_INT8_COST = 0.003  # in F1
 
 

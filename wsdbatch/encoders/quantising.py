@@ -12,7 +12,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from wsdbatch.encoders.graphs import GraphRunner
+from wsdbatch.encoders.onnx_files import GraphRunner
 from wsdbatch.encoders.spans import Vectors
 
 # Processors with no VNNI add two products in 16 bits, which weights of the full 8 bits overflow.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsdbatch.encoders import extra
-from wsdbatch.encoders.graphs import GraphRunner, graph_file
+from wsdbatch.encoders.onnx_files import GraphRunner, graph_file
 from wsdbatch.encoders.spans import Vectors
 from wsdbatch.errors import UsageError
 

@@ -3,17 +3,15 @@
 from functools import lru_cache
 
 from wsdbatch.files.derived import derived
-from wsdbatch.graphs.edges import Edges, relation_pairs
+from wsdbatch.graphs.edges import VERSION, Edges, relation_pairs
 from wsdbatch.graphs.gloss_links import gloss_links
 from wsdbatch.graphs.pagerank import Graph
 from wsdbatch.text.lexicon import Lexicon
 
-VERSION = 1  # raise it whenever the edges that an inventory gives change
-
 
 @lru_cache(maxsize=4)
 def assemble(
-    lexicon: Lexicon, relations: bool, glosses: bool, use_frequencies: bool, *more: Edges
+    lexicon: Lexicon, *more: Edges, relations: bool, glosses: bool, use_frequencies: bool
 ) -> Graph:
     """The inventory's own edges take some seconds to find, and so are kept beside its files."""
     own = lexicon.of_glosses
@@ -30,5 +28,5 @@ def assemble(
 def _kept_links(lexicon: Lexicon, use_frequencies: bool) -> Edges:
     name = f"gloss-links{'' if use_frequencies else '-uncounted'}.{VERSION}"
     return Edges(
-        *derived(lexicon.folder, name, lambda: vars(gloss_links(lexicon, use_frequencies)).values())
+        *derived(lexicon.folder, name, lambda: gloss_links(lexicon, use_frequencies).arrays)
     )

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wsdbatch.inventories.base import Inventory
+
+VERSION = 1  # raise it whenever the edges that an inventory gives change
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,10 @@ class Edges:
     def joined(cls, parts: Iterable[Self]) -> Self:
         ends, weights = zip(*((part.ends, part.weights) for part in parts), strict=True)
         return cls(np.concatenate(ends), np.concatenate(weights))
+
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        return [self.ends, self.weights]
 
     def carried_over(self, inventory: Inventory) -> Self:
         """From WordNet 3.0's synsets to those that a linked inventory has for them."""

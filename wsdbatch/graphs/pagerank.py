@@ -9,6 +9,7 @@ senses, rather than for each of its instances.
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -60,12 +61,9 @@ class Graph:
         from_node = np.bincount(nodes)[nodes] > sizes[rows]
         on_nodes = sparse.eye_array(len(self.degrees), dtype=np.float32, format="csr")
         found = np.empty(len(nodes))
-        for these, starts, stops, step in (
-            (~from_node, (restarts, rows), (on_nodes, nodes), 1),
-            (from_node, (on_nodes, nodes), (restarts, rows), -1),
-        ):
-            ends = [(matrix, indexes[these]) for matrix, indexes in (starts, stops)]
-            found[these] = self._walk(*ends[0], *ends[1], damping, step, progress)
+        walk = partial(self._walk, damping=damping, progress=progress)
+        found[~from_node] = walk(restarts, rows[~from_node], on_nodes, nodes[~from_node], step=1)
+        found[from_node] = walk(on_nodes, nodes[from_node], restarts, rows[from_node], step=-1)
         return found.clip(0)
 
     def _walk(

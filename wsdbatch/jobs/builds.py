@@ -22,7 +22,6 @@ from wsdbatch.text.corpora import shards
 from wsdbatch.text.identification import is_foreign
 
 SENTENCES_IN_SHARD = 20_000
-MOST_WOKEN = 64  # workers; each passes the wake-up on
 EACH_SHARD, ONCE = True, False  # how often a task of a build is done
 
 
@@ -94,5 +93,5 @@ def submit_build(
         spans = {EACH_SHARD: cut([range(count)], 1), ONCE: [range(1)]}
         plans = (StagePlan(task, task, spec, spans[how_often]) for task, how_often in tasks.items())
         add_stages(connection, job_id, plans)
-    service.broker.wake(CODE_VERSION, min(count, MOST_WOKEN))
+    service.broker.wake(CODE_VERSION, count)
     return job_id

@@ -18,7 +18,7 @@ def announce_calls(
     engine: Engine, of_datasets: Sequence[Prepared], rows: Sequence[Sequence[Mapping[str, Any]]]
 ) -> None:
     """`rows` are those that the runs will have, for each data set."""
-    calls: set[str] = set()
+    calls: dict[str, bool] = {}
     for prepared, its_rows in zip(of_datasets, rows, strict=True):
         inventory, dataset_id = prepared.lexicon.inventory.name, prepared.scored.dataset.id
         with StoredResources(engine, inventory, dataset_id) as shared:
@@ -33,4 +33,8 @@ def announce_calls(
                 for span in scope.spans(shared.connection, LARGEST_OF_CORPUS):
                     examples = scope.load(shared.connection, span, method.reach)
                     calls |= method.calls_needed([instance for instance, _ in examples], workspace)
-    notice(f"This job will make {counted(len(calls), 'call')}, not counting any retries")
+    new = sum(not is_stored for is_stored in calls.values())
+    others = f"; or {len(calls):,} if the stored replies are another endpoint's" * (
+        new < len(calls)
+    )
+    notice(f"This job will make {counted(new, 'call')}, not counting any retries{others}")

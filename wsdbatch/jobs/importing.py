@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from wsdbatch.catalogue import loading
+from wsdbatch.catalogue import importing, loading
 from wsdbatch.catalogue.inventories import chosen_inventory
 from wsdbatch.common.checksums import file_checksum, sign
 from wsdbatch.common.progress import notice
@@ -71,7 +71,7 @@ def import_dataset(service: Service, name: str, files: Import) -> None:
     if is_running_text(files.found[0], files.encoding):
         finish_import(service, name, _submit_corpus(service, name, files, lexicon))
     else:
-        loading.import_dataset(service.engine, name, lexicon, _read(files, lexicon))
+        importing.import_dataset(service.engine, name, lexicon, _read(files, lexicon))
 
 
 def finish_import(service: Service, name: str, job_id: int) -> None:

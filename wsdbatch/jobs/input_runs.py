@@ -45,7 +45,9 @@ def with_run_ids(
         if len(found[name]) != len(originals):
             raise UsageError(f"{name} must have one run for each of the {len(originals)} {of_runs}")
     ids: dict[str, Any] = {k: "+".join(str(run.id) for run in v) for k, v in found.items()}
-    return replace(method, **ids) if ids else method
+    method = replace(method, **ids) if ids else method
+    method.check_runs()
+    return method
 
 
 def input_runs(connection: Connection, method: Method) -> dict[str, list[Any]]:

@@ -10,7 +10,14 @@ from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Inventory
 from wsdbatch.inventories.words import PARTS_OF_SPEECH
 from wsdbatch.methods.method import Method
-from wsdbatch.methods.parameters import DATASET, MAX_RUNS, expand, parameters_of, with_whole_names
+from wsdbatch.methods.parameters import (
+    DATASET,
+    MAX_RUNS,
+    NONE,
+    expand,
+    parameters_of,
+    with_whole_names,
+)
 from wsdbatch.methods.registry import runnable_class
 from wsdbatch.methods.training import TRAIN
 from wsdbatch.store.names import checked_name
@@ -63,7 +70,7 @@ class Request:
         """The data set's official training set; or, for folds, itself unless it is a test set."""
         name = self.dataset.lower()
         declared = parameters_of(cls).get(TRAIN)
-        if not (declared and declared.names == DATASET):
+        if not (declared and declared.names == DATASET) or declared.default == NONE:
             return {}
         if name in TRAINING_SETS:
             return {TRAIN: TRAINING_SETS[name]}

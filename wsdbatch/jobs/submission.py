@@ -12,11 +12,12 @@ from wsdbatch.jobs.input_runs import input_runs
 from wsdbatch.jobs.preparation import Prepared, prepare
 from wsdbatch.jobs.request import Request
 from wsdbatch.jobs.stage_plans import plan_stages
-from wsdbatch.methods.method import Method
+from wsdbatch.methods.method import OUTSIDE_SERVICE, Method
 from wsdbatch.methods.parameters import DATASET
 from wsdbatch.methods.registry import code_version, code_with_libraries
 from wsdbatch.methods.sampling import without_full_sample
 from wsdbatch.queue.planning import StagePlan, add_stages, create_job, finish_job
+from wsdbatch.queue.steering import RESUMABLE
 from wsdbatch.queue.worker import live_offers
 from wsdbatch.services.connection import Service
 from wsdbatch.store.runs import job_with_only, reuse_answers
@@ -34,11 +35,14 @@ def submit(service: Service, request: Request, *, join_earlier: bool = False) ->
         code_needed = _code_needed(service, request.method, offers)
         rows = [_describe_runs(connection, request, one, code_needed) for one in of_datasets]
         first = rows[0][0]
+        # An outside service is no part of a signature, and may answer otherwise by now.
+        is_repeatable = not any(OUTSIDE_SERVICE in row["uses"] for some in rows for row in some)
+        states = ["done", *RESUMABLE] if is_repeatable else RESUMABLE
         if join_earlier and (
-            earlier := job_with_only(connection, first["dataset_id"], first["signature"])
+            earlier := job_with_only(connection, first["dataset_id"], first["signature"], states)
         ):
             return earlier
-        if makes_calls := of_datasets[0].variants[0].makes_calls:
+        if of_datasets[0].variants[0].makes_calls:
             announce_calls(service.engine, of_datasets, rows)
         used = [one.id for prepared in of_datasets for one in prepared.loaded.values()]
         job_id = create_job(connection, request.title, code_needed, used)
@@ -48,7 +52,7 @@ def submit(service: Service, request: Request, *, join_earlier: bool = False) ->
             ids = connection.scalars(creation, [row | {"job_id": job_id} for row in its_rows])
             methods.append(dict(zip(ids, prepared.variants, strict=True)))
 
-        reused = [] if request.fresh or makes_calls else reuse_answers(connection, job_id)
+        reused = reuse_answers(connection, job_id) if is_repeatable and not request.fresh else []
         if reused:
             notice(
                 f"{len(reused)} of {sum(map(len, methods))} runs reuse the answers of earlier ones"

@@ -73,8 +73,10 @@ class Ensemble(Method):
     def uses(self) -> Sequence[str]:
         return [*super().uses, *([] if self.dev == NONE else ["tagged text"])]
 
+    def check_runs(self) -> None:
+        self._weights()
+
     def stages(self) -> Sequence[Stage]:
-        self._weights()  # names have become ids by now, so wrong weights are refused at submit
         return [] if self.dev == NONE else [Stage("fit weights", self._fit, Unit.WHOLE)]
 
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:

@@ -24,6 +24,8 @@ from wsdbatch.methods.workspace import Resources, Workspace
 from wsdbatch.similarity import measures
 from wsdbatch.text.instances import Example, Instance
 
+OUTSIDE_SERVICE = "an outside service"  # among a run's uses
+
 
 class OfflineMethod(Protocol):
     """A method that can answer with no job."""
@@ -74,6 +76,10 @@ class Method(ABC):
         return cls(**{**cls.recipes.get(values.get("recipe", ""), {}), **values})
 
     @classmethod
+    def for_inventory(cls, inventory: Inventory, values: Mapping[str, Any]) -> Self:
+        return cls.of(**{**cls.defaults_for(inventory), **values})
+
+    @classmethod
     def defaults_for(cls, inventory: Inventory) -> Mapping[str, Any]:
         """Values that stand in for the defaults, where those do not suit an inventory."""
         return {}
@@ -96,7 +102,8 @@ class Method(ABC):
     @property
     def uses(self) -> Sequence[str]:
         """Whether it draws on sense order (beyond ties), sense frequencies or tagged text."""
-        return ["sense order"] if self.backoff == "first-sense" else []
+        order = ["sense order"] if self.backoff == "first-sense" else []
+        return order + [OUTSIDE_SERVICE] * self.makes_calls
 
     @property
     def resources(self) -> dict[str, tuple[str, str]]:
@@ -126,6 +133,9 @@ class Method(ABC):
         """The parameter that names a data set which it both learns from and is scored on."""
         return None
 
+    def check_runs(self) -> None:  # noqa: B027 (most have nothing to check)
+        """Called at submit, once the names of runs have become ids. It may raise `UsageError`."""
+
     def sampled(self, examples: Sequence[Example]) -> list[Example]:
         """Those that it learns from, of all the examples of some words."""
         return list(examples)
@@ -138,9 +148,9 @@ class Method(ABC):
         """What has to be done before `answer`, in order."""
         return []
 
-    def calls_needed(self, instances: Sequence[Instance], workspace: Workspace) -> set[str]:
-        """A name for each call that it would make, which `submit` counts."""
-        return set()
+    def calls_needed(self, instances: Sequence[Instance], workspace: Workspace) -> dict[str, bool]:
+        """A name for each call that it needs, and whether its result is stored. `submit` counts."""
+        return {}
 
     @abstractmethod
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from wsdbatch.errors import UsageError
+from wsdbatch.graphs import edges
 from wsdbatch.inventories.base import Feature, Inventory
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Answer, Evidence, Method, Reason, Resources
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from wsdbatch.graphs.pagerank import Graph
 
 LEAST_LIFT = 0.05  # added to each, so that a sense which the walk hardly reaches keeps a chance
+NOT_REACHED = 0.01  # a lift that is within the error of zero
 # For each kind of prior, as `python -m benchmarks.priors ppr` fits them.
 WEIGHTS = {
     "wordnet": {"walk": 0.71, "links": 0.33, "capital": -1.8, "frequency": 0.66},
@@ -34,7 +36,7 @@ WEIGHTS = {
 class Ppr(Method):
     """The sense that a random walk from the words around it reaches most often."""
 
-    version = 1  # raise it with `VERSION` in graphs/assembling.py too
+    shared_code_version = f"{Method.shared_code_version}.{edges.VERSION}"
     libraries = (*Method.libraries, "numba")
     recipes: ClassVar[dict[str, dict[str, Any]]] = {"ukb": {"decay": 0.0, "weights": "plain"}}
 
@@ -123,11 +125,10 @@ class Ppr(Method):
         }
         found = []
         all_lifts = self._lifts(words, contexts, resources)
-        for instance, context, lifts in zip(instances, contexts, all_lifts, strict=True):
+        for instance, lifts in zip(instances, all_lifts, strict=True):
             terms = of_word[instance.phrase] | {"walk": np.log(lifts + least)}
-            is_lower = instance.sentence[instance.position].text[:1].islower()
-            terms["capital"] = terms["capital"] * is_lower
-            found.append(terms if context or self.prior != NONE else {})
+            terms["capital"] = terms["capital"] * instance.is_lower_case
+            found.append(terms if self.prior != NONE or lifts.max() > NOT_REACHED else {})
         return found
 
     def graph_in(self, resources: Resources) -> "Graph":
@@ -135,8 +136,13 @@ class Ppr(Method):
 
         own = {part for name in self._parts for part in OWN_GRAPHS.get(name, ())}
         more = [resources.edges(name) for _, name in self.resources.values()]
-        kinds = "relations" in own, "glosses" in own, self.prior != NONE
-        return assemble(resources.lexicon, *kinds, *more)
+        return assemble(
+            resources.lexicon,
+            *more,
+            relations="relations" in own,
+            glosses="glosses" in own,
+            use_frequencies=self.prior != NONE,
+        )
 
     @property
     def _parts(self) -> list[str]:
@@ -164,7 +170,7 @@ class Ppr(Method):
     def _lifts(
         self, words: Sequence[Word], contexts: Sequence[Mapping[Word, float]], resources: Resources
     ) -> list[Floats]:
-        """Those of each word's senses, in its context."""
+        """The lift of each sense of each word, in its context."""
         if not words:
             return []
         lexicon, graph = resources.lexicon, self.graph_in(resources)

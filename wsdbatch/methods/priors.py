@@ -30,7 +30,7 @@ def prior_terms(
 ) -> dict[str, Floats]:
     """Each broadcasts to `overlaps`, which is instances by senses."""
     of_word = sense_terms(word, inventory)
-    is_lower = [[one.sentence[one.position].text[:1].islower()] for one in instances]
+    is_lower = [[one.is_lower_case] for one in instances]
     return {
         "context words": log_shares(overlaps),
         "capital": of_word["capital"] * is_lower,

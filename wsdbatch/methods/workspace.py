@@ -1,8 +1,8 @@
 """All that a method can reach. The engine provides it, so methods know no database."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from numpy.typing import NDArray
 
@@ -18,6 +18,7 @@ from wsdbatch.thesauri.thesaurus import Thesaurus
 
 Arrays = Mapping[str, NDArray[Any]]
 """Arrays of numbers or text, by name. They can be stored with no pickle."""
+Kept = TypeVar("Kept")
 
 
 class Resources(Protocol):
@@ -69,8 +70,8 @@ class Artifact(Protocol):
 class Workspace(Resources, Protocol):
     """What one run has in a job."""
 
-    def __hash__(self) -> int:
-        """It lasts for one chunk, so a method can keep things for that long under it."""
+    def for_chunk(self, make: Callable[[], Kept]) -> Kept:
+        """One object for all of a chunk's calls of the method, made when it is first asked for."""
 
     def examples(
         self, parameter: str, words: Collection[Word] | None = None, reach: int = 0

@@ -21,7 +21,7 @@ def save_edges(connection: Connection, name: str, edges: Edges, lexicon: Lexicon
     graph_id = resources.create(connection, KIND, name)
     with TemporaryDirectory() as folder:
         files = [Path(folder, file) for file in _FILES]
-        for file, array in zip(files, (edges.ends, edges.weights), strict=True):
+        for file, array in zip(files, edges.arrays, strict=True):
             np.save(file, array)
         save_files(connection, graph_id, files)
         checksum = sign([lexicon.checksum, files_checksum(files)])

@@ -100,12 +100,12 @@ def signatures_read(signed: Mapping[str, Any]) -> dict[str, list[str]]:
     return {k: value for k, value in signed.get("params", {}).items() if isinstance(value, list)}
 
 
-def job_with_only(connection: Connection, dataset_id: int, signature: str) -> int | None:
-    """The last job, unless it was cancelled, that has such a run and no other."""
+def job_with_only(
+    connection: Connection, dataset_id: int, signature: str, states: Sequence[str]
+) -> int | None:
+    """The last job in one of these states that has such a run and no other."""
     is_alike = (runs.c.signature == signature) & (runs.c.dataset_id == dataset_id)
-    alike = (
-        select(runs.c.job_id).join(jobs).where(jobs.c.state != "cancelled").group_by(runs.c.job_id)
-    )
+    alike = select(runs.c.job_id).join(jobs).where(jobs.c.state.in_(states)).group_by(runs.c.job_id)
     job_ids = connection.scalars(alike.having(func.count() == 1, func.bool_and(is_alike)))
     return max(job_ids, default=None)
 

@@ -18,7 +18,7 @@ COLUMNS = {
     "supersense": "The lexicographer file of the first gold sense, such as noun.animal",
     "params": "The value of every parameter, defaults included",
     "parts_of_speech": "The parts of speech that the run covers",
-    "uses": "Whether the method draws on sense order, sense frequencies or tagged text",
+    "uses": "Whether the method draws on sense order, frequencies, tagged text or a service",
     "signature": "SHA-256 of all that the answers depend on; equal signatures, equal answers",
     "state": "Of the run: queued, running, done, failed or cancelled",
     "grain": "fine, coarse or mixed; the other views are at fine grain",

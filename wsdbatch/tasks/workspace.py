@@ -1,9 +1,10 @@
 """What one run's method can reach in a job: resources, examples, artifacts and other runs."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.dialects.postgresql import insert
@@ -87,10 +88,15 @@ class RunWorkspace:
         self.edges = shared.edges
         self.model_folder, self.trained_folder = shared.model_folder, shared.trained_folder
         self._artifact = cache(self._open_artifact)
+        self._kept: Any = None
 
     @property
     def lexicon(self) -> Lexicon:
         return self._shared.lexicon
+
+    def for_chunk(self, make: Callable[[], Any]) -> Any:
+        self._kept = make() if self._kept is None else self._kept
+        return self._kept
 
     def examples(
         self, parameter: str, words: Collection[Word] | None = None, reach: int = 0

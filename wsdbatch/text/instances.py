@@ -90,6 +90,10 @@ class Instance:
         """The word to look up. In a lexical sample, `call` may be part of `call_for`."""
         return Word(self.sentence[self.position].lemma, self.word.pos)
 
+    @property
+    def is_lower_case(self) -> bool:
+        return self.sentence[self.position].text[:1].islower()
+
     def within(self, reach: int) -> "Instance":
         """The same with at most `reach` sentences on each side."""
         if len(self.before) <= reach and len(self.after) <= reach:

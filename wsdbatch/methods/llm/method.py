@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wsdbatch.common.checksums import sign
 from wsdbatch.errors import TryLater, UsageError
 from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
-from wsdbatch.methods.base import Answer, Evidence, Reason, Stage, Supervised, Workspace
+from wsdbatch.methods.base import Answer, Evidence, Reason, Supervised, Workspace
 from wsdbatch.methods.baselines import NO_MEASURES
 from wsdbatch.methods.llm import prompts, replies
+from wsdbatch.methods.llm.outcomes import Refusal, Reply
 from wsdbatch.methods.llm.prompts import Candidate
 from wsdbatch.methods.parameters import DATASET, NONE, RUNS, parameter, run_ids
 from wsdbatch.methods.training import TRAIN, TrainingData
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 BUILT_IN = "built-in"
 LEAST_PERCENT = 10  # of a reading in running text, for its senses to be listed
 LONGEST_KEPT = 2000  # characters of a reply, with its answer
+LABELS_OF_SENSEVAL = {"P": "part of a proper name", "U": "none of these senses"}
+REFUSED, CUT_OFF = "the endpoint refused the prompt", "the reply was cut off; raise max_tokens"
 NO_CANDIDATE = "the reply names no candidate"
 
 
@@ -78,24 +80,23 @@ class Llm(Supervised):
         uses = [use for use in super().uses if use != "tagged text" or self.train != NONE]
         return sorted({*uses, *([] if self.shuffle else ["sense order"])})
 
-    def stages(self) -> Sequence[Stage]:
-        if len(run_ids(self.only)) > 1:  # names have become ids by now
+    def check_runs(self) -> None:
+        if len(run_ids(self.only)) > 1:
             raise UsageError("only= takes one run")
-        return []
 
-    def calls_needed(self, instances: Sequence[Instance], workspace: Workspace) -> set[str]:
+    def calls_needed(self, instances: Sequence[Instance], workspace: Workspace) -> dict[str, bool]:
         with suppress(TryLater):  # until that run is done, any of them may be asked about
             kept = self._kept(instances, workspace)
             instances = [one for one, answer in zip(instances, kept, strict=True) if not answer]
         keys = {one.key for one in self._questions(instances, workspace) if one.key}
-        return keys - self._stored(workspace).keys(among=keys)
+        return dict.fromkeys(keys, False) | dict.fromkeys(self._stored(workspace).keys(keys), True)
 
     def answer(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer]:
         kept = self._kept(instances, workspace)
         unsure = [one for one, answer in zip(instances, kept, strict=True) if not answer]
         questions = list(self._questions(unsure, workspace))
         wanted = {one.key: one.prompt for one in questions if one.key}
-        said = _caller(self, workspace).replies(wanted) if wanted else {}
+        said = self._caller(workspace).outcomes(wanted) if wanted else {}
         asked = (self._read(one, said.get(one.key)) for one in questions)
         return [answer or next(asked) for answer in kept]
 
@@ -122,6 +123,13 @@ class Llm(Supervised):
 
     def _stored(self, workspace: Workspace) -> Artifact:
         return workspace.artifact("replies", made_from=["model"])
+
+    def _caller(self, workspace: Workspace) -> "Caller":
+        from wsdbatch.methods.llm.calling import Caller  # its client is slow to import
+
+        return workspace.for_chunk(
+            lambda: Caller(workspace, self._stored(workspace), self._options)
+        )
 
     def _kept(self, instances: Sequence[Instance], workspace: Workspace) -> list[Answer | None]:
         if self.only == NONE:
@@ -166,27 +174,30 @@ class Llm(Supervised):
                 examples[labels[0]].append(instance)
             senses = [] if has_own_labels else inventory.keys(word)  # a gloss needs no example
             found[word] = [
-                Candidate(label, word, inventory.gloss_of(label, word) or label, examples[label])
+                Candidate(
+                    label,
+                    word,
+                    inventory.gloss_of(label, word) or LABELS_OF_SENSEVAL.get(label, label),
+                    examples[label],
+                )
                 for label in dict.fromkeys([*senses, *training.candidates])
             ]
         return found
 
-    def _read(self, question: _Question, reply: str | None) -> Answer:
+    def _read(self, question: _Question, reply: Reply | Refusal | None) -> Answer:
         labels = question.labels
         if reply is None:
             return self.decide(Evidence(), labels)
-        details = {"reply": reply[-LONGEST_KEPT:]}
-        if not (one := replies.chosen(reply, question.candidates)):
-            answer = self.decide(Evidence({}, details), labels)
-            return answer if answer.label else answer._replace(reason=NO_CANDIDATE)
+        if isinstance(reply, Refusal):
+            return self._unanswered(labels, REFUSED, {"refusal": reply.message})
+        details = {"reply": reply.text[-LONGEST_KEPT:]}
+        if not (one := replies.chosen(reply.text, question.candidates, reply.is_cut)):
+            return self._unanswered(labels, CUT_OFF if reply.is_cut else NO_CANDIDATE, details)
         scores = {label: float(label == one.label) for label in labels}
         has_readings = len({candidate.word for candidate in question.candidates}) > 1
         answer = self.decide(Evidence(scores, details), labels)
         return answer._replace(word=one.word if has_readings else None)
 
-
-@lru_cache(maxsize=8)
-def _caller(method: Llm, workspace: Workspace) -> "Caller":
-    from wsdbatch.methods.llm.calling import Caller  # its client is slow to import
-
-    return Caller(workspace, method._stored(workspace), method._options)
+    def _unanswered(self, labels: Sequence[str], reason: str, details: dict[str, str]) -> Answer:
+        answer = self.decide(Evidence({}, details), labels)  # which may back off
+        return answer if answer.label else answer._replace(reason=reason)

@@ -23,7 +23,7 @@ Senses:
 Reply with the number of one sense, and nothing else."""
 FIELDS = "context", "candidates", "word", "lemma", "pos"
 MOST_TOKENS = 300  # of context on each side
-_FIELD = re.compile(r"\{(\w+)\}")
+_FIELD = re.compile(r"\{(\{\w+\})\}|\{([a-z_]+)\}")  # doubled braces stand for single ones
 _MARK = re.compile(r"<(\s*/?\s*target)", re.IGNORECASE)
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 
@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
 
 
 def check_template(template: str) -> None:
-    used = set(_FIELD.findall(template))
+    used = {name for _, name in _FIELD.findall(template) if name}
     if unknown := sorted(used.difference(FIELDS)):
         known = ", ".join(f"{{{field}}}" for field in FIELDS)
         raise UsageError(f"the prompt has {{{unknown[0]}}}, and its fields can be {known}")
@@ -59,7 +59,7 @@ def fill(template: str, instance: Instance, candidates: Sequence[Candidate]) -> 
         "lemma": _plain(" or ".join(sorted({word.lemma for word in words})).replace("_", " ")),
         "pos": " or ".join(dict.fromkeys(parts_of_speech)),
     }
-    return _FIELD.sub(lambda field: values[field[1]], template)
+    return _FIELD.sub(lambda field: field[1] or values[field[2]], template)
 
 
 def _marked(instance: Instance) -> str:

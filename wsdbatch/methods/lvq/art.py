@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wsdbatch.common.arrays import pack_sparse, unpack_sparse
+from wsdbatch.common.arrays import pack_nonzeros, unpack_nonzeros
 from wsdbatch.methods.base import Arrays, Reason, Resources
 from wsdbatch.methods.lvq.inputs import ExemplarLearner
 from wsdbatch.methods.parameters import parameter
@@ -41,8 +41,8 @@ class Art(ExemplarLearner):
                 choice=self.choice,
                 rate=self.rate,
             )
-            model |= pack_sparse(f"lows {voter}", boxes.lows)
-            model |= pack_sparse(f"highs {voter}", boxes.highs)
+            model |= pack_nonzeros(f"lows {voter}", boxes.lows)
+            model |= pack_nonzeros(f"highs {voter}", boxes.highs)
             model[f"labels {voter}"] = boxes.labels
         return model
 
@@ -72,7 +72,7 @@ class Art(ExemplarLearner):
         patterns = self._patterns(inputs)
         for voter in range(self.voters):
             lows, highs = (
-                unpack_sparse(f"{corner} {voter}", model) for corner in ("lows", "highs")
+                unpack_nonzeros(f"{corner} {voter}", model) for corner in ("lows", "highs")
             )
             boxes = artmap.Boxes(lows, highs, model[f"labels {voter}"])
             chosen = artmap.choices(boxes, patterns, self.choice).argmax(axis=1)

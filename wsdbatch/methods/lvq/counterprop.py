@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from wsdbatch.common.arrays import pack_sparse, unpack_sparse
+from wsdbatch.common.arrays import pack_nonzeros, unpack_nonzeros
 from wsdbatch.methods.base import Arrays, Reason, Resources
 from wsdbatch.methods.lvq.inputs import ExemplarLearner, unit_rows
 from wsdbatch.methods.parameters import parameter
@@ -45,7 +45,7 @@ class Counterprop(ExemplarLearner):
             seed=self.seed,
         )
         kohonen, grossberg = np.hsplit(weights, [inputs.shape[1]])
-        return pack_sparse("kohonen", unit_rows(kohonen)) | {
+        return pack_nonzeros("kohonen", unit_rows(kohonen)) | {
             "grossberg": grossberg / self.label_weight
         }
 
@@ -58,7 +58,7 @@ class Counterprop(ExemplarLearner):
         if not len(model["labels"]):
             return []
         inputs = self.scoring_inputs(model, [instance], resources.lexicon)
-        shared = unpack_sparse("kohonen", model) * inputs.toarray()
+        shared = unpack_nonzeros("kohonen", model) * inputs.toarray()
         parts = self._shares(model, inputs).T * model["grossberg"]
         names = self.named("unit", shared, model)
         return [
@@ -68,5 +68,5 @@ class Counterprop(ExemplarLearner):
         ]
 
     def _shares(self, model: Arrays, inputs: sparse.csr_array) -> NDArray[np.float64]:
-        cosines = inputs @ unpack_sparse("kohonen", model).T
+        cosines = inputs @ unpack_nonzeros("kohonen", model).T
         return np.asarray(softmax(self.sharpness * cosines, axis=1))

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from wsdbatch.encoders import extra
+from wsdbatch.encoders.extra import MULTILINGUAL_ENCODER
 from wsdbatch.encoders.senses import Floats, sense_vectors, unit, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
@@ -28,7 +29,6 @@ from wsdbatch.text.instances import Instance
 
 Terms = dict[str, Floats]  # each has a value for each candidate
 
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MOST_OCCURRENCES = 20  # of the target's word in its passage, the nearest being taken
 LIKENESS = 3.0  # another occurrence counts exp(LIKENESS × (its cosine with the target − 1))
 
@@ -190,7 +190,7 @@ class Neural(Method, ABC):
         return [
             of_word
             | {"context words": _log_shares(overlaps, keys)}
-            | {"capital": is_name * instance.sentence[instance.position].text[:1].islower()}
+            | {"capital": is_name * instance.is_lower_case}
             for instance, overlaps in zip(
                 instances, Lesk().score(word, instances, resources), strict=True
             )

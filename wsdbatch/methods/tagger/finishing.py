@@ -9,7 +9,7 @@ import torch
 
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.exporting import exported
-from wsdbatch.encoders.graphs import GraphRunner
+from wsdbatch.encoders.onnx_files import GraphRunner
 from wsdbatch.encoders.torch_models import TorchRunner, load_model
 from wsdbatch.errors import WsdError
 from wsdbatch.methods.tagger.calibration import fit_temperature, probabilities

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from wsdbatch.common.checksums import sign
 from wsdbatch.encoders import extra
+from wsdbatch.encoders.extra import MULTILINGUAL_ENCODER
 from wsdbatch.encoders.runners import Runner, open_runner
 from wsdbatch.errors import UsageError
 from wsdbatch.inventories.base import Feature, Inventory
@@ -25,7 +26,6 @@ from wsdbatch.text.lexicon import Lexicon
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_RECIPES: Mapping[str, Mapping[str, Any]] = {
     "quick": {"model": MULTILINGUAL_ENCODER, "passes": 1.0},
     "best": {"model": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2", "passes": 1.5},

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
+from wsdbatch.cli.aligned_rows import latex_text, markdown_text
 from wsdbatch.cli.output import Format
-from wsdbatch.cli.tables import latex_text, markdown_text
 from wsdbatch.common.terminal import printable_line
 
 if TYPE_CHECKING:

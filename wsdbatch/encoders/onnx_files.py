@@ -20,7 +20,7 @@ def graph_file(folder: Path, number_format: str, layers: int) -> Path | None:
     """None for a kind of model that cannot be exported."""
     stamps = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())]
     name = sign([str(folder), stamps, layers, VERSION, version("onnxruntime")])
-    path = settings.cache() / "graphs" / f"{name}-{number_format}.onnx"
+    path = settings.cache() / "onnx" / f"{name}-{number_format}.onnx"
     if not path.exists():
         from wsdbatch.encoders.exporting import exported  # takes seconds to import
 
