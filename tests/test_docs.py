@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from inspect import signature
 from pathlib import Path
 from unittest import mock
 
@@ -22,11 +23,53 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
+def follow(blocks, wsdbatch):
+    """Run the commands of `console` blocks, and check that each prints the lines shown under it.
+
+    Spacing and the rules under headings do not count, and … stands for anything.
+    """
+    for step in re.split(r"^\$ ", "".join(blocks), flags=re.MULTILINE)[1:]:
+        command, *shown = step.splitlines()
+        program, *arguments = shlex.split(command)
+        if program == "wsdbatch":
+            printed = "".join(wsdbatch(*arguments))
+        else:
+            printed = subprocess.check_output(command, shell=True, encoding="utf-8")
+        unread = (" ".join(line.split()) for line in printed.splitlines())
+        for line in shown:
+            if line.strip("-… "):
+                parts = (re.escape(" ".join(part.split())) for part in line.split("…"))
+                is_shown = re.compile(".*".join(parts)).fullmatch
+                assert any(map(is_shown, unread)), f"{command}\nlacks {line}\nin {printed}"
+
+
+def prose(path):
+    return re.sub(r"```.*?```", "", path.read_text(), flags=re.DOTALL)
+
+
+def anchors(path):
+    """Those that GitHub gives to its headings."""
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def run_python(code, cli):
     names = {}
     with mock.patch.dict(os.environ, cli.environment):
         exec(code, names)
     return names
+
+
+def test_every_link_leads_somewhere():
+    at_the_top = (DOCS.parent / f"{name}.md" for name in ("README", "ARCHITECTURE", "CHANGELOG"))
+    broken = []
+    for page in [*at_the_top, *DOCS.rglob("*.md")]:
+        for link in re.findall(r'(?:\]\(|src=")(?!\w+:)([^)"]+)', prose(page)):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(DOCS.parent)}: {link}")
+    assert broken == []
 
 
 def test_the_views_and_recipes(own_wsd, write):
@@ -64,40 +107,43 @@ def test_the_views_and_recipes(own_wsd, write):
     assert documented == {view["table_name"]: view["names"] for view in views}
 
 
-def test_from_a_sweep_to_a_table(own_wsd, mirror, tmp_path, monkeypatch):
+def test_the_tutorial_on_evaluating(own_wsd, mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(mirror / "unified/system-outputs/luan2020-ims.key", "ims.key")
-    lines = examples("experiments.md", "sh")[0].splitlines()
-    printed = [own_wsd(*shlex.split(line, comments=True)[1:]).out for line in lines]
-    assert "mcnemar_p" in printed[2]
-    assert "«art»" in printed[4]
-    assert "IMS" in printed[5]
+    follow(examples("tutorials/evaluate.md", "console"), own_wsd)
+    assert r"69.0\rlap{$^\uparrow$}" in Path("table.tex").read_text()
+    assert "IMS" in Path("report.html").read_text()
+
+
+def test_the_tutorial_on_tagging(own_wsd, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow(examples("tutorials/tag.md", "console"), own_wsd)
+
+
+def test_the_tutorial_on_spanish_and_ones_own_dictionary(own_wsd, mirror, write, monkeypatch):
+    page = "tutorials/languages.md"
+    for name, table in zip(["dictionary", "examples"], examples(page, "csv"), strict=True):
+        monkeypatch.chdir(write(f"{name}.csv", table).parent)
+    follow(examples(page, "console") + examples("inventories.md", "console"), own_wsd)
+
+
+def test_from_a_sweep_to_a_report(own_wsd, mirror, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow(examples("experiments.md", "console"), own_wsd)
     assert "Tejada" in Path("report.html").read_text()
+    assert list(Path("plots").iterdir())
 
 
-def test_tagging_a_corpus(own_wsd, write, monkeypatch):
-    monkeypatch.chdir(write("corpus/story.txt", "Banks lend money.").parents[1])
-    lines = "".join(examples("tagging.md", "sh")).splitlines()
-    _, whole, one, uses, counts, table = (own_wsd(*shlex.split(line)[1:]).out for line in lines)
-    assert "Supersense=noun.group" in Path("tagged.conllu").read_text()
-    assert "break_down" in whole
-    assert all("bank%1:14:00::" in printed for printed in (one, uses, counts))
-    assert table.splitlines()[1] == "story.txt,0,5,Banks,bank%1:14:00::"
-    from_api, from_spacy = (run_python(code, own_wsd) for code in examples("tagging.md", "python"))
+def test_tagging_with_no_service(offline, lexicon):
+    follow(examples("tagging.md", "console"), offline)
+    from_api, from_spacy = (run_python(code, offline) for code in examples("tagging.md", "python"))
     assert ("bank", "bank%1:17:01::") in from_api["senses"]
     assert ("dog", "dog%1:05:00::", "noun.animal") in from_spacy["senses"]
 
 
-def test_ones_own_dictionary_and_labels(own_wsd, write, monkeypatch):
-    monkeypatch.chdir(write("story.txt", "Click the mouse.").parent)
-    for name, table in zip(
-        ["dictionary", "examples"], examples("inventories.md", "csv"), strict=True
-    ):
-        write(f"{name}.csv", table)
-    lines = "".join(examples("inventories.md", "sh")).splitlines()
-    printed = [own_wsd(*shlex.split(line)[1:]).out for line in lines]
-    assert "animal" in printed[1]
-    assert own_wsd.value("select answer from instance_results") == "device"
+def test_scoring_files_and_importing_edges(own_wsd, write, monkeypatch):
+    monkeypatch.chdir(write("edges.csv", examples("formats.md", "csv")[0]).parent)
+    follow(examples("formats.md", "console"), own_wsd)
 
 
 def test_the_example_experiment(write):
@@ -112,6 +158,19 @@ def test_the_api(wsd):
     assert (names["score"], names["choice"].sense) == (19, "bank%1:14:00::")
 
 
+def test_the_page_of_the_api_has_every_function_and_parameter():
+    page = (DOCS / "python.md").read_text()
+    stood_for = {
+        "**subset": "pos source only train grain",
+        "**test": "resamples seed unit",
+    }
+    for name in set(api.__all__) - {"Choice", "Job"}:
+        shown = re.search(rf"^{name}\((.*?)\) ->", page, re.MULTILINE | re.DOTALL)[1]
+        for short, names in stood_for.items():
+            shown = shown.replace(short, " ".join(f"{one}:" for one in names.split()))
+        assert set(re.findall(r"(\w+):", shown)) == set(signature(getattr(api, name)).parameters)
+
+
 def test_methods_need_no_service(offline, lexicon):
     with mock.patch.dict(os.environ, offline.environment):
         assert len(api.disambiguate("Turn off the lights", "lights", "n").scores) == 15
@@ -124,7 +183,7 @@ def test_methods_need_no_service(offline, lexicon):
 
 def test_a_method_that_reads_documents_and_another_run(own_wsd, write):
     wsd = own_wsd
-    site = write("one_sense.py", examples("python.md", "python")[2]).parent
+    site = write("one_sense.py", examples("plugins.md", "python")[1]).parent
     write("one_sense-1.dist-info/METADATA", "Name: one-sense\nVersion: 1")
     write(
         "one_sense-1.dist-info/entry_points.txt",
@@ -143,9 +202,9 @@ def test_a_method_that_reads_documents_and_another_run(own_wsd, write):
 
 
 def test_a_method_of_ones_own(own_wsd, write, tmp_path):
-    write("package/simple_lesk.py", examples("python.md", "python")[1])
+    write("package/simple_lesk.py", examples("plugins.md", "python")[0])
     package, site = (
-        write("package/pyproject.toml", examples("python.md", "toml")[0]).parent,
+        write("package/pyproject.toml", examples("plugins.md", "toml")[0]).parent,
         tmp_path / "site",
     )
     install = ["pip", "install", "--no-build-isolation", "--no-index", "--target", site, package]
@@ -179,16 +238,16 @@ def test_from_runs_to_a_paper(own_wsd, mirror, tmp_path, monkeypatch):
     for name, stem in ("escher", "esc"), ("bem", "bem"):
         answers = f"maru2022/predictions/S10amended/{stem}-predictions.S10amended.key.txt"
         shutil.copy(mirror / answers, f"{name}.key")
-    lines = examples("paper.md", "sh")[0].splitlines()
-    printed = [own_wsd(*shlex.split(line)[1:]).out for line in lines]
+    quick = [block for block in examples("paper.md", "console") if "curve" not in block]
+    follow(quick, own_wsd)
     assert r"62.4\rlap{$^\downarrow$}" in Path("table.tex").read_text()
-    assert "corrected_p" in printed[5]
-    assert "21-100" in printed[6]
-    assert "Added 0 jobs; 2 here" in own_wsd("job", "import", "ours.zip").err
+    assert "corrected_p" in own_wsd("compare", "ESCHER", "BEM", "--by", "pos").out
+    by_frequency = own_wsd("results", "ESCHER", "--by", "frequency", "--train", "semcor-sample")
+    assert "21-100" in by_frequency.out
 
 
 def test_a_learner_is_tried_in_process_and_then_submitted(own_wsd, write):
-    wsd, code = own_wsd, examples("python.md", "python")[3]
+    wsd, code = own_wsd, examples("plugins.md", "python")[2]
     path = write("naive_bayes.py", code)
     write("bayes-1.dist-info/METADATA", "Name: bayes\nVersion: 1")
     write(

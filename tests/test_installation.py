@@ -1,15 +1,15 @@
 """The package as others install it: from a wheel or a git URL, and run outside the checkout."""
 
 import os
-import re
-import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import pytest
+from test_docs import examples, follow
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -37,44 +37,70 @@ def from_wheel(tmp_path_factory):
     return folder / "site"
 
 
-def test_a_git_url_installs_what_the_wheel_does(from_wheel, tmp_path):
-    copy = tmp_path / "repository"
+@pytest.fixture(scope="module")
+def from_git(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("git")
+    copy = folder / "repository"
     shutil.copytree(CHECKOUT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
     git = "git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.org"
     for step in ["init"], ["add", "."], ["commit", "-m", "All"]:
         run(*git, *step)
-    pip("install", "--no-compile", "--target", tmp_path / "site", f"git+{copy.as_uri()}")
-    assert files(tmp_path / "site") == files(from_wheel)
+    pip("install", "--no-compile", "--target", folder / "site", f"git+{copy.as_uri()}")
+    return folder / "site"
+
+
+def test_a_git_url_installs_what_the_wheel_does(from_git, from_wheel):
+    assert files(from_git) == files(from_wheel)
     assert {path.name for path in from_wheel.iterdir() if not path.suffix} == {"bin", "wsdbatch"}
 
 
 @pytest.fixture(scope="module")
-def installed(from_wheel, programs, lexicon, tmp_path_factory):
-    """Runs the wheel's command in an empty folder, with a home of its own."""
-    folder = tmp_path_factory.mktemp("elsewhere")
-    settings = {"PYTHONPATH": str(from_wheel), "WSDBATCH_HOME": str(folder / "home")}
+def elsewhere(programs, lexicon, tmp_path_factory):
+    """An empty folder. Both installations have their home there, so the second demo is quick."""
+    return tmp_path_factory.mktemp("elsewhere")
+
+
+@contextmanager
+def command_of(site, folder):
+    settings = {"PYTHONPATH": str(site), "WSDBATCH_HOME": str(folder / "home")}
     options = {"env": os.environ | settings, "cwd": folder}
     where = "from wsdbatch.store.database import MIGRATIONS; print(MIGRATIONS)"
-    assert run(sys.executable, "-c", where, **options).startswith(str(from_wheel))
-    command = partial(run, from_wheel / "bin/wsdbatch", **options)
-    yield command
-    command("down")
+    assert run(sys.executable, "-c", where, **options).startswith(str(site))
+    command = partial(run, site / "bin/wsdbatch", **options)
+    try:
+        yield command
+    finally:
+        command("down")
 
 
-@pytest.fixture(scope="module")
-def demo(installed):
-    return installed("demo")
+def check_demo(wsdbatch, folder):
+    demo = wsdbatch("demo")
+    assert "interest_rate%1:21:00::" in demo
+    assert demo.count("just now") == 3
+    assert "UKB" in demo or "flatters" in demo  # the latter where `all` cannot be downloaded
+    (report,) = folder.glob("demo-report*.html")
+    assert "first-sense" in report.read_text()
+    report.unlink()
 
 
-def test_the_wheel_runs_the_demo(demo):
-    assert "flattered" in demo
-    assert "from word_scores" in demo
-    assert any(line.startswith("person ") for line in demo.splitlines())
+def check_tag(wsdbatch, folder, text):
+    (folder / "story.txt").write_text(text)
+    assert "Sense=bank%1:14:00::" in wsdbatch("tag", "story.txt", "--method", "lesk")
 
 
-def test_the_readmes_commands_follow_it(installed, demo, mirror):
-    lines = re.findall(r"^wsdbatch (.*)", (CHECKOUT / "README.md").read_text(), re.MULTILINE)
-    tagged, runs, words, *_ = [installed(*shlex.split(line)) for line in lines]
-    assert "tracked_vehicle%1:06:00::" in tagged
-    assert runs.count(" done ") == 6
-    assert words.splitlines()[2].startswith("gene ")  # the commonest noun of senseval2
+def test_the_wheel_runs_the_demo_and_then_the_readme(from_wheel, elsewhere, request):
+    with command_of(from_wheel, elsewhere) as wsdbatch:
+        check_demo(wsdbatch, elsewhere)
+        request.getfixturevalue("mirror")  # only what follows needs it
+        follow(examples("../README.md", "console"), wsdbatch)
+
+
+def test_the_wheel_tags(from_wheel, elsewhere):
+    with command_of(from_wheel, elsewhere) as wsdbatch:
+        check_tag(wsdbatch, elsewhere, "Banks lend money.")
+
+
+def test_the_git_installation_runs_the_demo_and_tags(from_git, elsewhere):
+    with command_of(from_git, elsewhere) as wsdbatch:
+        check_demo(wsdbatch, elsewhere)
+        check_tag(wsdbatch, elsewhere, "The bank lends money.")
