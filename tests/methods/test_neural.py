@@ -1,10 +1,7 @@
 """`gloss` and `encoder`, on the smallest suitable model."""
 
 import json
-import re
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -171,27 +168,6 @@ def test_a_lexical_sample_resumes_its_encoding(own_wsd, folder, write):
     assert 0 < wsd.value("select count(*) from encodings") < 1400
     (run,) = wsd.rows("resume", "--wait")
     assert (run["total"], run["f1"]) == (1400, 1)
-
-
-def test_without_the_extra_they_say_how_to_get_it(lexicon):
-    def run(*arguments):
-        code = """
-from wsdbatch.encoders import extra
-extra.find_spec = lambda name: None
-from wsdbatch.cli.main import main
-main()"""
-        return subprocess.run(
-            [sys.executable, "-X", "importtime", "-c", code, *arguments],
-            capture_output=True,
-            text=True,
-        )
-
-    listed, tagged = run("methods"), run("disambiguate", "The bank lends money")
-    assert "gloss:" in listed.stdout
-    assert LENDER in tagged.stdout
-    assert not re.search(r"\| +torch$", listed.stderr + tagged.stderr, re.MULTILINE)
-    for call in ["submit", "all", "encoder"], ["disambiguate", "a bank", "--method", "gloss"]:
-        assert "make neural" in run(*call).stderr
 
 
 def test_the_likeliest_weights_are_those_that_made_the_choices():

@@ -16,8 +16,8 @@ def test_a_long_stage_goes_on_from_its_checkpoint(with_plugins, write, tmp_path)
     wsd("submit", "tiny", "counting", f"folder={tmp_path}")
     for step in range(2, 7):  # more deaths than a chunk has attempts
         eventually(lambda: wsd.rows("status")[0]["done"] == 10 * step)  # noqa: B023
-        (process,) = wsd.private.workers.process().children()
-        process.kill()
+        for process in wsd.private.workers.process().children():
+            process.kill()
         stop.write_text(str(step + 1))
     stop.write_text("")
     wsd("status", "--watch")

@@ -96,7 +96,9 @@ def test_a_corpus_may_have_a_few_foreign_documents(wsd, write):
         rows = wsd.rows("tag", *paths, "--method", "first-sense", *options)
         return {row["document"] for row in rows}
 
-    assert "1 passage in another language" in wsd("dataset", "import", "few", *paths).err
+    assert (
+        "1 passage in another language" in wsd("dataset", "import", "mixed-languages", *paths).err
+    )
     assert documents() == {"0.txt", "2.txt"}
     assert documents("--language", "en") == {"0.txt", "1.txt", "2.txt"}
     assert "1.txt does not seem to be in the language of wn30" in wsd("tag", paths[1], status=2).err

@@ -10,12 +10,13 @@ from sqlalchemy import Engine, select, text
 from wsdbatch.errors import WsdError
 from wsdbatch.files.output import output_stream
 from wsdbatch.services.programs import program
-from wsdbatch.store.database import require_utf8, schema_revision, upgrade
+from wsdbatch.store.database import require_utf8, schema_revision, shares_sessions, upgrade
 from wsdbatch.store.tables import resources
 
 
 def back_up(engine: Engine, path: Path) -> None:
     """One consistent snapshot, also while jobs run. The similarity cache is left out."""
+    _refuse_pooler(engine)
     options = "--format=custom", "--compress=1", "--no-unlogged-table-data"
     with output_stream(path, mode_if_new=0o600) as stream:
         _run(engine, "pg_dump", *options, output=stream)
@@ -23,6 +24,7 @@ def back_up(engine: Engine, path: Path) -> None:
 
 def restore(engine: Engine, path: Path) -> None:
     """Into a database that holds nothing yet. A backup by an older version is upgraded."""
+    _refuse_pooler(engine)
     require_utf8(engine)
     with engine.begin() as connection:
         if schema_revision(engine) and connection.scalar(select(resources.c.id).limit(1)):
@@ -44,6 +46,15 @@ def restore(engine: Engine, path: Path) -> None:
         )
     finally:
         upgrade(engine)
+
+
+def _refuse_pooler(engine: Engine) -> None:
+    """The tools empty their session's search path, which a pooler would pass on to the workers."""
+    if shares_sessions(engine):
+        raise WsdError(
+            "WSDBATCH_DATABASE_URL leads to a pooler such as PgBouncer, through which PostgreSQL's "
+            "tools would disturb other clients; for this command, set it to the server itself"
+        )
 
 
 def _run(engine: Engine, tool: str, *arguments: str, output: IO[bytes] | None = None) -> None:

@@ -65,6 +65,16 @@ def lock(connection: Connection, name: str) -> None:
     connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
 
+def shares_sessions(engine: Engine) -> bool:
+    """Whether a pooler lends the server's sessions to its clients, a transaction at a time."""
+    sessions = []
+    with engine.connect() as first, engine.connect() as second:
+        for connection in [first, second] * 5:
+            with connection.begin():
+                sessions.append(connection.scalar(select(func.pg_backend_pid())))
+    return sessions != sessions[:2] * 5 or sessions[0] == sessions[1]
+
+
 def schema_revision(engine: Engine) -> str:
     """The last migration applied; empty for a new database."""
     with engine.connect() as connection:

@@ -7,8 +7,6 @@ from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from tokenizers import Tokenizer
-
 from wsdbatch.encoders.spans import spelling
 from wsdbatch.text.instances import Instance, Token
 
@@ -36,6 +34,8 @@ class Splitter:
     """An encoder's tokenizer, which is given one token at a time so that it can be cached."""
 
     def __init__(self, tokenizer_json: str) -> None:
+        from tokenizers import Tokenizer  # it is of the `neural` extra
+
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
