@@ -7,14 +7,18 @@ import sys
 import pytest
 
 OPTIONAL = "torch transformers tokenizers safetensors huggingface_hub onnx onnxruntime spacy pandas"
+HIDING = f"""
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *more: None if name in {OPTIONAL.split()} else find(name, *more)
+"""
 BANK = "bank%1:14:00::"
 
 
 @pytest.fixture
 def python(own_wsd, write):
     """Runs Python with those packages hidden, from the workers that it starts too."""
-    hiding = f"import sys\nsys.modules.update(dict.fromkeys({OPTIONAL.split()}))"
-    site = write("site/sitecustomize.py", hiding).parent
+    site = write("site/sitecustomize.py", HIDING).parent
     environment = os.environ | own_wsd.environment | {"PYTHONPATH": str(site)}
 
     def run(*arguments, status=0):
