@@ -43,9 +43,9 @@ def test_all_but_the_neural_methods_work(python, write):
     assert "Wrote" in wsdbatch("report", 3, "-o", "report.html")
     assert BANK in python("-c", f"from wsdbatch import api; print(list(api.tag([{text!r}])))")
     for method in "gloss", "encoder", "tagger":
-        assert "make neural" in wsdbatch("submit", "semeval2007", method, status=2)
+        assert "make neural" in wsdbatch("submit", "semeval2007", method, status=1)
     for method in "gloss", "tagger":
-        assert "make neural" in wsdbatch("disambiguate", text, "--method", method, status=2)
+        assert "make neural" in wsdbatch("disambiguate", text, "--method", method, status=1)
 
 
 def test_with_the_extra_pytorch_is_still_not_imported_until_it_is_needed(lexicon):
