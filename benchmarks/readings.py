@@ -19,6 +19,7 @@ from scipy.optimize import minimize
 from wsdbatch import api
 from wsdbatch.catalogue.built_in import DATASETS
 from wsdbatch.catalogue.lexicon import local_lexicon
+from wsdbatch.common.choices import softmax_loss, with_ridge
 from wsdbatch.datasets.dataset import Dataset
 from wsdbatch.encoders.spans import spelling
 from wsdbatch.inventories.words import Word
@@ -178,20 +179,10 @@ def likeliest_weights(choices: Sequence[Choice]) -> dict[str, float]:
     matrix = sparse.csr_array(
         (values, (rows.astype(int), columns.astype(int))), (len(options), len(column))
     )
-    sizes = np.array([len(choice.options) for choice in choices])
-    starts = np.cumsum(sizes) - sizes
-    right = starts + [choice.right for choice in choices]
-
-    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = matrix @ weights
-        totals = np.logaddexp.reduceat(scores, starts)
-        errors = np.exp(scores - np.repeat(totals, sizes))
-        errors[right] -= 1
-        loss = totals.sum() - scores[right].sum() + RIDGE * weights @ weights / 2
-        return loss, errors @ matrix + RIDGE * weights
-
+    is_right = [np.arange(len(choice.options)) == choice.right for choice in choices]
+    loss = with_ridge(softmax_loss(matrix, is_right), RIDGE)
     start = np.zeros(len(column))
-    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-6).x
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-6).x
     return {name: round(float(best[at]), 2) for name, at in column.items() if abs(best[at]) > 0.05}
 
 

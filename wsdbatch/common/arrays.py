@@ -1,10 +1,16 @@
-"""Lists of words as arrays, which can be stored with no pickle and no padding."""
+"""Small helpers for arrays: unit vectors, and packing that needs no pickle and no padding."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Each at length 1, along the last axis. One of zeros stays so."""
+    scaled: NDArray[Any] = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+    return scaled
 
 
 def pack_words(words: Iterable[str]) -> NDArray[np.uint8]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wsdbatch.common.arrays import unit
 from wsdbatch.encoders.spans import Encoder, Span, whole
 from wsdbatch.inventories.base import Sense, Synset
 from wsdbatch.inventories.relations import HOLONYMS, HYPERNYMS, MERONYMS
@@ -128,11 +129,6 @@ def _sample_of_text(lexicon: Lexicon) -> list[Span]:
     return [
         Span(text, *w.span()) for text, w in words if lexicon.language.content_lemma(w[0].lower())
     ]
-
-
-def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-    return scaled
 
 
 def _defined(synset: Synset) -> Span:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from wsdbatch.common.choices import softmax_loss
 from wsdbatch.errors import UsageError, WsdError
 from wsdbatch.inventories.words import Word
 from wsdbatch.methods.base import Answer, Evidence, Method, Reason, Stage, Unit, Workspace
@@ -189,20 +190,12 @@ def fit_weights(choices: Sequence[tuple[Floats, Sequence[bool]]]) -> Floats:
     from scipy.optimize import minimize  # slow to import
 
     support = np.concatenate([of_choice for of_choice, _ in choices])
-    is_right = np.concatenate([right for _, right in choices])
-    sizes = np.array([len(right) for _, right in choices])
-    starts = sizes.cumsum() - sizes
-
-    def log_sum_and_mean_support(sums: Floats) -> tuple[float, Floats]:
-        log_sums = np.logaddexp.reduceat(sums, starts)
-        return log_sums.sum(), np.exp(sums - log_sums.repeat(sizes)) @ support
+    of_choices = softmax_loss(support, [right for _, right in choices])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        sums, spread = support @ weights, weights - weights.mean()
-        of_all, expected = log_sum_and_mean_support(sums)
-        of_right, wanted = log_sum_and_mean_support(np.where(is_right, sums, -np.inf))
-        pull = PULL_TO_EQUAL * spread + PULL_TO_ZERO * weights
-        return of_all - of_right + pull @ weights / 2, expected - wanted + pull
+        value, gradient = of_choices(weights)
+        pull = PULL_TO_EQUAL * (weights - weights.mean()) + PULL_TO_ZERO * weights
+        return value + pull @ weights / 2, gradient + pull
 
     start = np.ones(support.shape[1])
     return np.asarray(minimize(loss, start, jac=True, bounds=[(0, None)] * len(start)).x)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wsdbatch.common.arrays import unit
 from wsdbatch.inventories.base import Sense
 from wsdbatch.inventories.language_codes import ENGLISH
 from wsdbatch.inventories.words import UNKNOWN_POS, Word
@@ -26,7 +27,7 @@ def fits(senses: Sequence[Sense], lemmas: Sequence[str], lexicon: Lexicon) -> ND
     scores = np.array([[lemma in gloss for lemma in lemmas] for gloss in glosses], float)
     if lexicon.inventory.language == ENGLISH and lemmas:
         vectors = sparse.vstack(
-            [_unit(_vectors(gloss, lexicon.base).sum(axis=0)) for gloss in glosses]
+            [_as_row(_vectors(gloss, lexicon.base).sum(axis=0)) for gloss in glosses]
         )
         scores += (vectors @ _vectors(lemmas, lexicon.base).T).toarray()
     return scores
@@ -47,11 +48,11 @@ def _vectors(lemmas: Sequence[str], wordnet: Lexicon) -> sparse.csr_array:
 @lru_cache(maxsize=2**14)
 def _vector(lemma: str, wordnet: Lexicon) -> sparse.csr_array:
     bags = _measure(wordnet).bags(wordnet.inventory.synsets_of(Word(lemma, UNKNOWN_POS)))
-    return _unit(bags.sum(axis=0))
+    return _as_row(bags.sum(axis=0))
 
 
-def _unit(vector: NDArray[np.float32]) -> sparse.csr_array:
-    return sparse.csr_array(vector[None] / (np.linalg.norm(vector) or 1))
+def _as_row(vector: NDArray[np.float32]) -> sparse.csr_array:
+    return sparse.csr_array(unit(vector[None]))
 
 
 @cache

@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
+from wsdbatch.common.arrays import unit
 from wsdbatch.encoders import extra
 from wsdbatch.encoders.extra import MULTILINGUAL_ENCODER
-from wsdbatch.encoders.senses import Floats, sense_vectors, unit, use_vectors
+from wsdbatch.encoders.senses import Floats, sense_vectors, use_vectors
 from wsdbatch.encoders.spans import VERSION as ENCODING_VERSION
 from wsdbatch.encoders.spans import Span, in_sentence
 from wsdbatch.inventories.base import Feature, Inventory

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import softmax
 
+from wsdbatch.common.choices import softmax_loss, with_ridge
 from wsdbatch.encoders.senses import Floats
 from wsdbatch.errors import WsdError
 from wsdbatch.inventories.base import Sense
@@ -77,16 +77,9 @@ def fit_weights(
 
 
 def likeliest_weights(cases: Sequence[Case], first_guess: Floats) -> Floats:
-    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        loss, gradient = RIDGE * weights @ weights / 2, RIDGE * weights
-        for terms, is_right in cases:
-            chances = softmax(terms @ weights) + 1e-300
-            of_right = chances * is_right
-            loss -= np.log(of_right.sum())
-            gradient = gradient + (chances - of_right / of_right.sum()) @ terms
-        return float(loss), gradient
-
-    best: Floats = minimize(loss_and_gradient, first_guess, jac=True).x
+    terms, is_right = zip(*cases, strict=True)
+    loss = with_ridge(softmax_loss(np.concatenate(terms), is_right), RIDGE)
+    best: Floats = minimize(loss, first_guess, jac=True).x
     return best
 
 

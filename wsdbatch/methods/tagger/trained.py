@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
+from wsdbatch.common.arrays import unit
 from wsdbatch.encoders.runners import Runner, run_all
 from wsdbatch.encoders.spans import Vectors
 from wsdbatch.errors import FileFormatError, UsageError
@@ -141,8 +142,8 @@ class TrainedTagger:
         for index, states in run_all(runner, inputs, exact=True):
             places = windows[index].places
             means = np.array([states[place.start : place.stop].mean(axis=0) for place in places])
-            mapped = _unit(means) @ self._weights + self._bias
-            vectors[[place.instance for place in places]] = _unit(mapped)
+            mapped = unit(means) @ self._weights + self._bias
+            vectors[[place.instance for place in places]] = unit(mapped)
             progress()
         return vectors
 
@@ -163,7 +164,7 @@ def with_other_occurrences(instances: Sequence[Instance], vectors: Vectors) -> V
             weights = np.exp(LIKENESS * (occurrences @ occurrences.T - 1))
             np.fill_diagonal(weights, 0)
             weights /= weights.sum(axis=1, keepdims=True).clip(1)
-            blended[rows] = _unit(occurrences + weights.astype(np.float32) @ occurrences)
+            blended[rows] = unit(occurrences + weights.astype(np.float32) @ occurrences)
     return blended
 
 
@@ -192,8 +193,3 @@ def _read_description(folder: Path) -> Description:
 def _mapped(path: Path) -> Any:
     """Only the rows that are used are read, and all processes share them."""
     return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
-    return scaled
