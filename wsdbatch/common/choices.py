@@ -10,7 +10,7 @@ Weights = NDArray[np.float64]
 Loss = Callable[[Weights], tuple[float, Weights]]
 
 
-def softmax_loss(terms: Any, is_right: Sequence[NDArray[np.bool_]]) -> Loss:
+def softmax_loss(terms: Any, is_right: Sequence[Sequence[bool] | NDArray[np.bool_]]) -> Loss:
     """Gives minus the log of the chance that each choice is right, and the gradient of that.
 
     `is_right` marks the right candidates of each choice. `terms` is a dense or sparse matrix, with
@@ -37,6 +37,6 @@ def with_ridge(loss: Loss, ridge: float) -> Loss:
 
     def pulled(weights: Weights) -> tuple[float, Weights]:
         value, gradient = loss(weights)
-        return value + ridge * weights @ weights / 2, gradient + ridge * weights
+        return value + ridge * float(weights @ weights) / 2, gradient + ridge * weights
 
     return pulled
