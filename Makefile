@@ -18,7 +18,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Its first job trains the quick tagger, which takes some minutes. Run it again to go on waiting.
+# Its first job trains the quick tagger, which takes 15 to 40 minutes. Run it again to go on waiting.
 neural: neural-packages
 	$(BIN)/wsdbatch submit semeval2007 tagger --wait
 
