@@ -125,7 +125,8 @@ def streaming(bench: Bench, _: Sequence[Path]) -> Iterator[Ratio]:
 def start_up(bench: Bench, _corpus: Sequence[Path]) -> Iterator[Ratio]:
     libraries = [executable, "-c", "import psycopg, sqlalchemy, typer"]
     floor, _ = timed(lambda: run(libraries, check=True), repeats=5)
-    for command in "--help", "status":
-        seconds, _ = timed(partial(bench, command), repeats=5)
+    bench.evaluate("senseval2", "lesk")
+    for command in ["--help"], ["status"], ["results"], ["sql", "select * from run_scores"]:
+        seconds, _ = timed(partial(bench, *command), repeats=5)
         against = "importing Typer, SQLAlchemy and psycopg"
-        yield Ratio(f"wsdbatch {command}", against, seconds, floor, "")
+        yield Ratio(f"wsdbatch {command[0]}", against, seconds, floor, "")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+import scipy  # loads `special` when it is used, which printing a run need not wait for
 
 from wsdbatch.inventories.base import Feature
 from wsdbatch.inventories.words import Word
@@ -91,7 +91,8 @@ class Lesk(SimilarityMethod):
         if self.prior == NONE:
             return [Evidence.from_support(keys, support) for support in overlaps]
         terms = prior_terms(word, instances, np.array(overlaps), inventory)
-        chances = softmax(sum(WEIGHTS[name] * term for name, term in terms.items()), axis=1)
+        sums = sum(WEIGHTS[name] * term for name, term in terms.items())
+        chances = scipy.special.softmax(sums, axis=1)
         return [Evidence(dict(zip(keys, row, strict=True))) for row in chances.tolist()]
 
     def reasons(self, instance: Instance, resources: Resources) -> list[Reason]:

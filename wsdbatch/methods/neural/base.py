@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
+import scipy  # loads `special` when it is used, which printing a run need not wait for
 
 from wsdbatch.common.arrays import unit
 from wsdbatch.encoders import extra
@@ -205,9 +205,8 @@ def weighted(terms: Terms, weights: Mapping[str, float]) -> Terms:
 
 def as_evidence(labels: Sequence[str], parts: Terms) -> Evidence:
     """The scores are probabilities."""
-    return Evidence(
-        dict(zip(labels, softmax(np.sum([*parts.values()], axis=0)).tolist(), strict=True))
-    )
+    chances = scipy.special.softmax(np.sum([*parts.values()], axis=0))
+    return Evidence(dict(zip(labels, chances.tolist(), strict=True)))
 
 
 def as_reasons(labels: Sequence[str], parts: Terms) -> list[Reason]:

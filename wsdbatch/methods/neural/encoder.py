@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # loads `special` when it is used, which printing a run need not wait for
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from wsdbatch.encoders.senses import Floats, centres, sense_vectors
 from wsdbatch.encoders.spans import in_sentence
@@ -109,7 +109,7 @@ class Encoder(Neural, Learner):
         model["phrases"] = np.array([one.phrase.lemma for one in instances])
         vectors = model["examples"].astype(float)
         right = np.array([np.isin(labels, own) / len(own) for _, own in examples])
-        errors = right - softmax(GLOSS_SHARPNESS * vectors @ senses.T, axis=1)
+        errors = right - scipy.special.softmax(GLOSS_SHARPNESS * vectors @ senses.T, axis=1)
         kernel = self._kernel(vectors @ vectors.T, model["phrases"][:, None] == model["phrases"])
         ridged = kernel + self.ridge * np.eye(len(kernel))
         return model | {"corrections": np.linalg.solve(ridged, errors)}
