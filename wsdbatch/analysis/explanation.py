@@ -135,9 +135,8 @@ def _ask_again(
         workspace = RunWorkspace(run, shared)
         instance, _ = _find_instance(shared.connection, row, name, run.method.reach)
         label_of, scores = workspace.answer_labels.label_of, stored.scores
-        if stored.label and not (
-            scores or stored.backed_off
-        ):  # a run from before schema 0004 has none stored
+        # A run from before schema 0004 has no scores stored.
+        if stored.label and not (scores or stored.backed_off):
             (again,) = run.method.answer([instance], workspace)
             if (again := again.relabelled(label_of)).label != stored.label:
                 raise WsdError(f"{row.method} now answers {again.label}")

@@ -26,10 +26,8 @@ def announce_calls(
                 run = Run(
                     0, dataset_id, inventory, row["pos"], row["method"], method, row["signed"]
                 )
-                workspace, scope = (
-                    RunWorkspace(run, shared),
-                    answering_scope(method, prepared.scored),
-                )
+                workspace = RunWorkspace(run, shared)
+                scope = answering_scope(method, prepared.scored)
                 for span in scope.spans(shared.connection, LARGEST_OF_CORPUS):
                     examples = scope.load(shared.connection, span, method.reach)
                     calls |= method.calls_needed([instance for instance, _ in examples], workspace)

@@ -120,7 +120,8 @@ class Lesk(SimilarityMethod):
         """A dictionary lacks the context's words, so each is matched with the definitions."""
         from wsdbatch.similarity.definitions import fits  # numba is slow to import
 
-        words = word_distances(instance, lexicon, self.sentences, self.window)
-        near = {word.lemma: min(d for w, d in words.items() if w[0] == word[0]) for word in words}
+        near: dict[str, int] = {}
+        for word, far in word_distances(instance, lexicon, self.sentences, self.window).items():
+            near[word.lemma] = min(far, near.get(word.lemma, far))
         senses = lexicon.inventory.senses(instance.phrase)
         return list(near), fits(senses, list(near), lexicon) / np.array(list(near.values()))
