@@ -123,7 +123,7 @@ HALF_STORED = (
 
 
 class Outcome(NamedTuple):
-    answers: int
+    answers: list[int]  # of each job
     faults: Counter[str]
     seconds: tuple[float, float]  # undisturbed, and with the faults
     megabytes: list[int]  # the largest worker at each tenth of the undisturbed run
@@ -170,7 +170,7 @@ def run(jobs: Sequence[str], count: int, seed: int, corpus_files: int = 5) -> Ou
         assert more_calls - calls <= count * WORKERS * CALLS_AT_ONCE, "calls were paid for twice"
         for query in HALF_STORED:
             assert bench.value(query) == 0, query
-        answers = sum(answers for answers, _ in expected)
+        answers = [answers for answers, _ in expected]
         return Outcome(answers, faults, (first, second), megabytes, (calls, more_calls))
 
 
@@ -234,7 +234,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     outcome = run(JOBS, options.faults, options.seed, corpus_files=200)
-    print(f"{outcome.answers:,} answers, the same after {outcome.faults.total()} faults")
+    print(f"{sum(outcome.answers):,} answers, the same after {outcome.faults.total()} faults")
     print(*(f"  {count} × {name}" for name, count in sorted(outcome.faults.items())), sep="\n")
     print("Seconds: {:.0f} undisturbed, {:.0f} with faults".format(*outcome.seconds))
     print("Calls to the chat model: {:,} undisturbed, {:,} with faults".format(*outcome.calls))

@@ -22,7 +22,8 @@ def test_one_of_each_fault_changes_no_answer(programs, lexicon):
     ]
     outcome = faults.run(jobs, len(faults.FAULTS), seed=1)
     assert len(outcome.faults) == len(faults.FAULTS)
-    assert outcome.answers > 6 * 10_287
+    assert outcome.answers[0] == 6 * 10_287
+    assert all(outcome.answers)
     assert outcome.calls[0] > 500
 
 
